@@ -1,0 +1,24 @@
+"""Hidden-information games for AI agents, graded against the exact odds."""
+
+from typing import TYPE_CHECKING, Any
+
+from fogtable.core.chance import Chance
+from fogtable.core.errors import Rejected
+from fogtable.core.game import Game, Outcome
+from fogtable.core.match import Match, new_match
+from fogtable.core.record import verify
+
+if TYPE_CHECKING:
+    from fogtable.client import Client
+
+__version__ = "0.1.0"
+__all__ = ["Chance", "Client", "Game", "Match", "Outcome", "Rejected", "new_match", "verify"]
+
+
+def __getattr__(name: str) -> Any:
+    # The client brings an HTTP library, which a program that only plays should not pay for.
+    if name == "Client":
+        from fogtable.client import Client
+
+        return Client
+    raise AttributeError(f"module 'fogtable' has no attribute {name!r}")

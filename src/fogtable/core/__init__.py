@@ -1,0 +1,1 @@
+"""The game protocol and the pure machinery that runs any game. No I/O."""

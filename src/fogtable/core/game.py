@@ -1,0 +1,220 @@
+"""The protocol that every game implements."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from pydantic import TypeAdapter
+
+from fogtable.core.chance import Chance
+from fogtable.core.errors import malformed
+from fogtable.core.reading import read
+
+if TYPE_CHECKING:
+    from fogtable.core.match import Match
+
+Config = TypeVar("Config")
+State = TypeVar("State")
+Action = TypeVar("Action")
+View = TypeVar("View")
+
+Json = dict[str, Any]
+Event = Json
+"""Something that happened, as JSON with a `type`. It may hold secrets until `view_event`."""
+Viewer = int | None
+"""A seat, counted from 1, or None for a spectator."""
+BotFactory = Callable[[Chance], Callable[[View], Action]]
+"""Makes a player for one game. It may remember things, but must be able to start mid-game."""
+
+
+class Outcome(NamedTuple):
+    winner: int | None
+    reason: str
+    ranks: tuple[int, ...]
+    """Each seat's place, in seat order. The best is 1, and ties share a place."""
+
+    def to_json(self) -> Json:
+        return {"winner": self.winner, "reason": self.reason, "ranks": list(self.ranks)}
+
+    @classmethod
+    def from_json(cls, data: Json) -> "Outcome":
+        return cls(data["winner"], data["reason"], tuple(data["ranks"]))
+
+
+class Game(ABC, Generic[Config, State, Action, View]):
+    """The rules of one game, as pure functions of immutable values.
+
+    A subclass names its four types and writes the abstract methods. Reading, writing and
+    schemas derive from the types. `fogtable.testing.check_game` tests the contracts below.
+    """
+
+    kind: ClassVar[str]
+    title: ClassVar[str]
+    rules: ClassVar[str]
+    """The rules on one page, for a model."""
+    rules_version: ClassVar[int] = 1
+    """Rises when a seed and a list of actions would give another game."""
+
+    config_type: ClassVar[Any]
+    state_type: ClassVar[Any]
+    action_type: ClassVar[Any]
+    view_type: ClassVar[Any]
+    """The type that describes what `dump_view` gives."""
+
+    action_key: ClassVar[str] = "type"
+    """The field of an action that names it."""
+    requires_last_action_id: ClassVar[bool] = False
+    leaderboards: ClassVar[tuple[str, ...]] = ()
+    demos: ClassVar[tuple[tuple[Json, tuple[str, ...]], ...]] = ()
+    """Tables for `serve --demo`, each a config and the bots that sit at it."""
+
+    # The rules
+
+    @abstractmethod
+    def seats(self, config: Config) -> int:
+        """How many play."""
+
+    @abstractmethod
+    def setup(self, config: Config, chance: Chance) -> State:
+        """The first state."""
+
+    @abstractmethod
+    def to_move(self, state: State) -> int | None:
+        """The seat to move, or None once the game is over."""
+
+    @abstractmethod
+    def legal_actions(self, state: State) -> Sequence[Action]:
+        """Every action by which the seat to move changes the state."""
+
+    @abstractmethod
+    def apply(self, state: State, action: Action, chance: Chance) -> tuple[State, list[Event]]:
+        """The next state and what happened, or `Rejected`.
+
+        An action that is allowed but does nothing returns `state` itself, and is not logged.
+        """
+
+    @abstractmethod
+    def forfeit(self, state: State, seat: int, chance: Chance) -> tuple[State, list[Event]]:
+        """A seat resigns or runs out of time, in or out of turn.
+
+        For a seat that is already out, this returns `state` itself.
+        """
+
+    @abstractmethod
+    def outcome(self, state: State) -> Outcome | None:
+        """The result, once there is one."""
+
+    def max_actions(self, config: Config) -> int:
+        """The length at which a server stops the game: far beyond any real one."""
+        return 10_000
+
+    def ranks(self, state: State, seats: int) -> tuple[int, ...]:
+        """Each seat's place, if the game were stopped now."""
+        return (1,) * seats
+
+    def is_heavy(self, state: State) -> bool:
+        """Whether the next action may take milliseconds, so that a server runs it elsewhere."""
+        return False
+
+    # Who knows what
+
+    @abstractmethod
+    def view(self, state: State, viewer: Viewer) -> View:
+        """What the viewer may know. Build it by adding what is public, never by deleting."""
+
+    def view_event(self, event: Event, viewer: Viewer) -> Event | None:
+        """The part of an event that the viewer may know. Their next view must show it too."""
+        return event
+
+    @abstractmethod
+    def text(self, view: View) -> str:
+        """The view for a model: the position, what just happened and what may be sent now."""
+
+    @abstractmethod
+    def shuffle_secrets(self, state: State, viewer: Viewer, chance: Chance) -> State:
+        """The same game with all that is hidden from the viewer dealt again, for `check_game`."""
+
+    def set_secrets(self, state: State, secrets: Json, /) -> State:
+        """The same game with the given hidden facts, which must fit all that has been seen."""
+        raise malformed(f"{self.title} cannot be dealt again during play.")
+
+    # Bots, grades and ratings
+
+    @property
+    def bots(self) -> Mapping[str, BotFactory[View, Action]]:
+        return {}
+
+    def review(self, match: "Match") -> Json:
+        """`{"moves", "summary"}` for a finished match, with one entry for each action.
+
+        Leaderboards add up the summary's `blunders` and `graded`.
+        """
+        moves = [{"verdict": "ungraded"} for move in match.moves if move.type == "action"]
+        return {"moves": moves, "summary": {"blunders": 0, "graded": 0}}
+
+    def review_text(self, review: Json) -> str:
+        """A review, in short, for a model or a terminal."""
+        return f"{self.title} has no grader."
+
+    def odds(self, view: View) -> Json | None:
+        """What the exact odds say about a view, for spectators."""
+        return None
+
+    def rate(self, config: Json, bots: Sequence[str]) -> tuple[Config, str]:
+        """The config that a rated game is played with and its leaderboard, or `Rejected`."""
+        raise malformed(f"{self.title} has no rated games.")
+
+    # The edge: JSON in and out
+
+    def read_config(self, data: object) -> Config:
+        return read(self._config, data, "config")
+
+    def dump_config(self, config: Config) -> Json:
+        return _dump(self._config, config)
+
+    def read_action(self, state: State, data: Mapping[str, Any]) -> Action:
+        """Called only for the seat to move, so errors may speak of that seat's secrets."""
+        return read(self._action, data)
+
+    def dump_action(self, action: Action) -> Json:
+        return _dump(self._action, action)
+
+    def load_state(self, data: Json) -> State:
+        """The inverse of `dump_state`. Databases hold this form, so old ones must keep loading."""
+        return self._state.validate_python(data)
+
+    def dump_state(self, state: State) -> Json:
+        return _dump(self._state, state)
+
+    def dump_view(self, view: View) -> Json:
+        """The fields that this game adds to the `game` object."""
+        return _dump(self._view, view)
+
+    @cached_property
+    def _config(self) -> TypeAdapter[Config]:
+        return TypeAdapter(self.config_type)
+
+    @cached_property
+    def _state(self) -> TypeAdapter[State]:
+        return TypeAdapter(self.state_type)
+
+    @cached_property
+    def _action(self) -> TypeAdapter[Action]:
+        return TypeAdapter(self.action_type)
+
+    @cached_property
+    def _view(self) -> TypeAdapter[View]:
+        return TypeAdapter(self.view_type)
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        # A game has no state of its own, so a worker process just makes another.
+        return type(self), ()
+
+
+AnyGame = Game[Any, Any, Any, Any]
+
+
+def _dump(adapter: TypeAdapter[Any], value: object) -> Json:
+    dumped: Json = adapter.dump_python(value, mode="json")
+    return dumped

@@ -1,0 +1,129 @@
+"""A whole game in memory, with no server."""
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from typing import Any
+
+from fogtable.core.chance import commitment, new_seed
+from fogtable.core.errors import Rejected, malformed
+from fogtable.core.game import AnyGame, Event, Json, Outcome, Viewer
+from fogtable.core.position import Move, Position, visible_events
+from fogtable.core.reading import checked_text, quote
+from fogtable.core.registry import find_game
+
+RECORD_FORMAT = "fogtable.record"
+RECORD_VERSION = 1
+MAX_SEED = 200
+
+
+def new_match(
+    kind: str | AnyGame, config: Mapping[str, Any] | None = None, seed: str | int | None = None
+) -> "Match":
+    """Deals a game. The same seed and actions always give the same game."""
+    game = find_game(kind) if isinstance(kind, str) else kind
+    chosen = game.read_config({} if config is None else config)
+    return Match(Position.first(game, chosen, new_seed() if seed is None else read_seed(seed)))
+
+
+def read_seed(seed: object) -> str:
+    return checked_text(str(seed) if type(seed) is int else seed, "seed", MAX_SEED)
+
+
+class Match:
+    """A position and the moves that led to it. Its holder can read every secret."""
+
+    def __init__(self, position: Position) -> None:
+        self.game = position.game
+        self.position = position
+        self.moves: list[Move] = []
+
+    def __repr__(self) -> str:
+        return f"<Match of {self.game.kind} after {self.last_action_id} actions>"
+
+    @property
+    def to_move(self) -> int | None:
+        return self.position.to_move
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.position.outcome
+
+    @property
+    def last_action_id(self) -> int:
+        return self.position.last_action_id
+
+    def legal_actions(self) -> list[Json]:
+        if self.outcome:
+            return []
+        return [
+            self.game.dump_action(each) for each in self.game.legal_actions(self.position.state)
+        ]
+
+    def act(self, action: Any, seat: int | None = None) -> list[Event]:
+        """Plays an action for the seat to move, and gives the events as that seat sees them.
+
+        The action is a dict as in the HTTP API, or a typed one from a bot. If `seat` is given,
+        it must be the seat to move.
+        """
+        if action is None or type(action) in (str, int, float, bool, list, tuple):
+            raise malformed(f"An action must be a dict, not {quote(action)}.")
+        self.position, move = self.position.act(action, seat)
+        if move is None:
+            return []
+        self.moves.append(move)
+        return visible_events(self.game, move.events, move.seat)
+
+    def resign(self, seat: int | None = None, cause: str = "resigned") -> None:
+        """Takes a seat, by default the one to move, out of the game."""
+        self._take(self.position.forfeit(seat or self.to_move or 1, cause))
+
+    def halt(self, cause: str = "too_long") -> None:
+        """Stops the game with no winner."""
+        self._take(self.position.halt(cause))
+
+    def redeal(self, secrets: Json) -> None:
+        """Swaps the hidden facts for others that fit all that was seen. The record keeps them."""
+        self._take(self.position.redeal(secrets))
+
+    def view(self, seat: Viewer = None) -> Any:
+        """What `seat` knows; by default the seat to move, or a spectator once the game is over."""
+        return self.game.view(self.position.state, seat or self.position.to_move)
+
+    def spectate(self) -> Any:
+        """What a spectator knows."""
+        return self.game.view(self.position.state, None)
+
+    def text(self, seat: Viewer = None) -> str:
+        """`view(seat)` as text for a model."""
+        return self.game.text(self.view(seat))
+
+    def review(self) -> Json:
+        """A verdict for each action of the finished game, and a summary."""
+        if not self.outcome:
+            raise Rejected("not_finished", "A game is reviewed once it is over.")
+        return self.game.review(self)
+
+    def record(self) -> Json:
+        """The whole game as JSON data, seed included."""
+        moves = [deepcopy(move.to_json(self.game)) for move in self.moves]
+        return write_record(self.position, moves)
+
+    def _take(self, step: tuple[Position, Move | None]) -> None:
+        self.position, move = step
+        if move:
+            self.moves.append(move)
+
+
+def write_record(position: Position, moves: Sequence[Json]) -> Json:
+    game = position.game
+    return {
+        "format": RECORD_FORMAT,
+        "version": RECORD_VERSION,
+        "kind": game.kind,
+        "rules_version": game.rules_version,
+        "config": game.dump_config(position.config),
+        "seed": position.seed,
+        "seed_commitment": commitment(position.seed),
+        "moves": list(moves),
+        "outcome": position.outcome.to_json() if position.outcome else None,
+    }

@@ -1,0 +1,93 @@
+"""Reading JSON that people and models wrote: generous where the meaning is plain, else a 400."""
+
+import json
+import re
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BeforeValidator, TypeAdapter, ValidationError
+
+from fogtable.core.errors import malformed
+
+T = TypeVar("T")
+
+_DIGITS = re.compile(r"[+-]?[0-9]{1,18}")
+_TRUTH = {"true": True, "false": False}
+
+
+def quote(value: object) -> str:
+    """A caller's value, short and on one line, for an error message."""
+    if isinstance(value, dict | list):
+        return "an object" if isinstance(value, dict) else "a list"
+    text = json.dumps(value, default=lambda other: type(other).__name__)
+    return text if len(text) <= 40 else text[:39] + "…"
+
+
+def whole_number(value: object) -> int:
+    """3, 3.0 and "3" are 3. `true`, 3.5 and "three" are mistakes."""
+    if type(value) is int:
+        return value
+    if isinstance(value, str) and _DIGITS.fullmatch(value.strip()):
+        return int(value)
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if hasattr(value, "__index__") and not isinstance(value, bool):  # NumPy's integers
+        return int(value.__index__())
+    raise ValueError(f"must be a whole number, not {quote(value)}")
+
+
+def truth(value: object) -> bool:
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, str) and value.strip().lower() in _TRUTH:
+        return _TRUTH[value.strip().lower()]
+    raise ValueError(f"must be true or false, not {quote(value)}")
+
+
+def fold(value: object) -> object:
+    """A name in any letter case and spacing, in its plain form."""
+    return " ".join(value.lower().split()) if isinstance(value, str) else value
+
+
+def checked_text(value: object, name: str, limit: int) -> str:
+    """A caller's text, which must be short enough and fit to store."""
+    if not isinstance(value, str):
+        raise malformed(f"{name} must be a string, not {quote(value)}.")
+    if len(value) > limit:
+        raise malformed(f"{name} has {len(value)} characters; the limit is {limit}.")
+    if re.search("[\0\ud800-\udfff]", value):
+        raise malformed(f"{name} must be Unicode text with no NUL character.")
+    return value
+
+
+# In `Annotated`, put these after any `Field` bounds, or the bounds miss the JSON schema.
+AS_INTEGER = BeforeValidator(whole_number)
+AS_NAME = BeforeValidator(fold)
+Integer = Annotated[int, AS_INTEGER]
+Boolean = Annotated[bool, BeforeValidator(truth)]
+
+
+def read(adapter: TypeAdapter[T], data: object, subject: str = "") -> T:
+    """`data` as the adapter's type, or a rejection that names the first bad field."""
+    try:
+        return adapter.validate_python(data)
+    except ValidationError as error:
+        raise malformed(explain(error.errors()[0], subject)) from None
+
+
+def explain(problem: Any, subject: str = "") -> str:
+    """One of pydantic's error entries as a sentence."""
+    path = [subject] if subject else []
+    field = ".".join(path + [str(part)[:40] for part in problem["loc"]]) or "The body"
+    match problem["type"]:
+        case "missing" | "missing_argument":
+            return f"{field} is missing."
+        case "extra_forbidden" | "unexpected_keyword_argument":
+            return f"{field} is not a known field."
+        case "value_error":
+            return f"{field} {problem['ctx']['error']}."
+        case "dict_type" | "model_type" | "dataclass_type" | "model_attributes_type":
+            return f"{field} must be a JSON object, not {quote(problem['input'])}."
+    if problem["msg"].startswith("Input should"):
+        wanted = problem["msg"].removeprefix("Input should")
+        return f"{field} must{wanted}, not {quote(problem['input'])}."
+    return f"{field}: {problem['msg'][:200]}."

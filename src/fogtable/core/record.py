@@ -1,0 +1,111 @@
+"""Reading a record back: replaying it, and checking that it tells the truth."""
+
+from typing import Annotated, Any, Literal, NotRequired
+
+from pydantic import ConfigDict, Field, TypeAdapter, with_config
+from typing_extensions import TypedDict
+
+from fogtable.core.chance import commitment
+from fogtable.core.errors import Rejected, malformed
+from fogtable.core.game import Json
+from fogtable.core.match import RECORD_FORMAT, RECORD_VERSION, Match, new_match
+from fogtable.core.reading import read
+
+
+class ActionMove(TypedDict):
+    type: Literal["action"]
+    seat: int
+    action: Json
+    events: list[Json]
+    comment: NotRequired[str]
+
+
+class ForfeitMove(TypedDict):
+    type: Literal["forfeit"]
+    seat: int
+    cause: str
+    events: list[Json]
+
+
+class HaltMove(TypedDict):
+    type: Literal["halt"]
+    cause: str
+    events: list[Json]
+
+
+class RedealMove(TypedDict):
+    type: Literal["redeal"]
+    secrets: Json
+    events: list[Json]
+
+
+StoredMove = Annotated[
+    ActionMove | ForfeitMove | HaltMove | RedealMove, Field(discriminator="type")
+]
+
+
+@with_config(ConfigDict(extra="allow"))
+class Record(TypedDict):
+    """A whole game. A server adds `public_id`, `seats`, `rated` and `seeded`."""
+
+    format: Literal["fogtable.record"]
+    version: int
+    kind: str
+    rules_version: int
+    config: Json
+    seed: str
+    seed_commitment: str
+    moves: list[StoredMove]
+    outcome: Json | None
+
+
+def is_record(data: object) -> bool:
+    return isinstance(data, dict) and data.get("format") == RECORD_FORMAT
+
+
+def verify(data: Any) -> Match:
+    """Checks a finished game's seed against its commitment and replays it.
+
+    Gives the match if every event and the outcome agree, and raises `Rejected` otherwise.
+    """
+    match = replay(data)
+    if not match.outcome:
+        raise Rejected("not_finished", "The record stops before the game is over.")
+    return match
+
+
+def replay(data: Any) -> Match:
+    """As `verify`, for a game that need not be over."""
+    record = _read_record(data)
+    match = new_match(record["kind"], record["config"], record["seed"])
+    if commitment(record["seed"]) != record["seed_commitment"]:
+        raise malformed("The seed does not match seed_commitment.")
+    if record["rules_version"] != match.game.rules_version:
+        raise malformed(
+            f"The game was played under version {record['rules_version']} of the rules, and this "
+            f"Fogtable has version {match.game.rules_version}."
+        )
+    for number, stored in enumerate(record["moves"], 1):
+        if stored["type"] == "redeal" and "public_id" in record:
+            raise malformed(f"Move {number} deals again, which never happens in a hosted game.")
+        try:
+            match.position, move = match.position.redo(stored)
+        except Rejected as error:
+            raise malformed(f"Move {number} cannot be played: {error}") from None
+        if move is None or list(move.events) != stored["events"]:
+            raise malformed(f"Move {number} does not give the events that the record holds.")
+        match.moves.append(move)
+    if (match.outcome.to_json() if match.outcome else None) != record["outcome"]:
+        raise malformed("The moves do not lead to the outcome that the record holds.")
+    return match
+
+
+def _read_record(data: Any) -> Record:
+    if not is_record(data):
+        raise malformed(f'This is not a game record: it lacks "format": "{RECORD_FORMAT}".')
+    if data.get("version") != RECORD_VERSION:
+        raise malformed(
+            f"This Fogtable reads records of version {RECORD_VERSION} only. "
+            "Upgrade it to read newer ones."
+        )
+    return read(TypeAdapter(Record), data, "record")

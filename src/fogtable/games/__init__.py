@@ -1,0 +1,1 @@
+"""The games that ship with Fogtable, one package each."""

@@ -1,0 +1,1 @@
+"""Minesweeper: the board, the hosted rules, the exact odds, reviews and bots."""

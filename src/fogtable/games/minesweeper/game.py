@@ -1,0 +1,117 @@
+"""Minesweeper behind the game protocol."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from fogtable.core.chance import Chance
+from fogtable.core.errors import malformed
+from fogtable.core.game import Event, Game, Json, Outcome, Viewer
+from fogtable.games.minesweeper import actions, rules, secrets, text
+from fogtable.games.minesweeper.actions import Action, MinesweeperAction
+from fogtable.games.minesweeper.config import PRESETS, Config, MinesweeperConfig, read_config
+from fogtable.games.minesweeper.rules import State
+from fogtable.games.minesweeper.view import MinesweeperView, View, view_of
+
+_HEAVY_CELLS = 10_000
+
+
+class Minesweeper(Game[Config, State, Action, View]):
+    kind = "minesweeper"
+    title = "Minesweeper"
+    rules = text.RULES
+    config_type = MinesweeperConfig
+    state_type = State
+    action_type = MinesweeperAction
+    view_type = MinesweeperView
+    leaderboards = tuple(PRESETS)
+    demos = tuple(
+        ({"preset": preset}, (bot,)) for bot in ("solver", "safest", "random") for preset in PRESETS
+    )
+
+    def seats(self, config: Config) -> int:
+        return 1
+
+    def setup(self, config: Config, chance: Chance) -> State:
+        return rules.new_state(config, chance.seed())
+
+    def to_move(self, state: State) -> int | None:
+        return None if state.ending else 1
+
+    def legal_actions(self, state: State) -> Sequence[Action]:
+        return rules.legal_actions(state)
+
+    def apply(self, state: State, action: Action, chance: Chance) -> tuple[State, list[Event]]:
+        return rules.apply(state, action)
+
+    def forfeit(self, state: State, seat: int, chance: Chance) -> tuple[State, list[Event]]:
+        return rules.resign(state)
+
+    def outcome(self, state: State) -> Outcome | None:
+        if state.ending is None:
+            return None
+        return Outcome(1 if state.ending in rules.WINS else None, state.ending, (1,))
+
+    def max_actions(self, config: Config) -> int:
+        return 10_000 + 2 * config.width * config.height
+
+    def is_heavy(self, state: State) -> bool:
+        return len(state.cells) > _HEAVY_CELLS or (state.config.no_guess and not state.layout)
+
+    def view(self, state: State, viewer: Viewer) -> View:
+        return view_of(state)
+
+    def text(self, view: View) -> str:
+        return text.describe(view)
+
+    def shuffle_secrets(self, state: State, viewer: Viewer, chance: Chance) -> State:
+        return secrets.shuffle_secrets(state, chance)
+
+    def set_secrets(self, state: State, hidden: Json, /) -> State:
+        return secrets.set_secrets(state, hidden)
+
+    def rate(self, config: Json, bots: Sequence[str]) -> tuple[Config, str]:
+        # Moving flags about would find the mines at no risk, so the flag win is off.
+        chosen = read_config({"first_click": "opening", "flag_win": False, **config})
+        if not chosen.preset or chosen.no_guess or chosen.flag_win or chosen.first_click == "safe":
+            raise malformed(
+                f"A rated game needs a plain preset ({', '.join(PRESETS)}), and is played with "
+                "first_click: opening, no flag win and no no_guess."
+            )
+        return chosen, chosen.preset
+
+    def read_config(self, data: object) -> Config:
+        return read_config(data)
+
+    def dump_config(self, config: Config) -> Json:
+        return {"preset": config.preset, **config._asdict()}
+
+    def read_action(self, state: State, data: Mapping[str, Any]) -> Action:
+        return actions.read_action(data)
+
+    def dump_action(self, action: Action) -> Json:
+        return actions.dump_action(action)
+
+    def load_state(self, data: Json) -> State:
+        last = data["last_action"]
+        return State(
+            Config(*data["config"]),
+            data["seed"],
+            data["layout"],
+            data["cells"],
+            data["ending"],
+            last and Action(*last),
+            data["last_opened"],
+        )
+
+    def dump_state(self, state: State) -> Json:
+        last = state.last_action
+        return {**state._asdict(), "config": list(state.config), "last_action": last and list(last)}
+
+    def dump_view(self, view: View) -> Json:
+        return {
+            "board": view.board,
+            "width": view.width,
+            "height": view.height,
+            "mines": view.mines,
+            "flags_left": view.flags_left,
+        }

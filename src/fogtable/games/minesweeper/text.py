@@ -1,0 +1,93 @@
+"""Minesweeper in words, for a model that is apt to mix up x and y."""
+
+from functools import lru_cache
+
+from fogtable.games.minesweeper.board import COVERED, FLAG
+from fogtable.games.minesweeper.view import View
+
+RULES = """\
+Minesweeper. Open every cell that has no mine. Opening a mine loses.
+
+Coordinates. x is the COLUMN, counted from 0 at the left. y is the ROW, counted from 0 at the top.
+To name a cell, read y from the start of its line and x from the header above it. In this board
+the F is at x=2, y=0:
+
+x=   0 1 2
+y=0  0 1 F
+y=1  0 1 #
+
+Cells. # is unopened and F is your flag. A number from 0 to 8 counts the mines among the eight
+cells around it, diagonals included. After a defeat, X is the mine that went off, M is another
+mine and ! is a wrong flag.
+
+Moves.
+- {"type": "open", "x": 2, "y": 1} opens a # cell. The first open is never a mine. A 0 opens its
+  neighbours too, apart from flagged ones.
+- {"type": "flag", "x": 2, "y": 0} puts a flag on a # cell, or takes it off an F. You have as many
+  flags as there are mines. Flags are optional, and the game does not say whether one is right.
+- {"type": "chord", "x": 1, "y": 0} on a number with exactly that many flags around it opens all
+  its other neighbours. If a flag was wrong, this loses.
+
+Winning. Open every safe cell. Unless the game says otherwise, flagging every mine wins too.
+
+Grading. Afterwards each move is graded against the exact odds. Opening a provable mine, or
+guessing while a provably safe cell exists, is a blunder. A guess that you had to make is not.
+"""
+
+_ENDINGS = {
+    "cleared": "You won: every safe cell is open.",
+    "flagged": "You won: every mine is flagged.",
+    "mine": "You lost. X is the mine that went off, M another mine, ! a wrong flag.",
+    "forfeit": "The game was given up. M is a mine, ! a wrong flag.",
+}
+
+
+def describe(view: View) -> str:
+    heading, prompt = _frame(view.width, view.height, view.mines, view.flag_win)
+    board = labelled_board(view.cells, view.width, view.height)
+    if view.ending:
+        return f"{heading}\n{_last_move(view)}{board}\n{_ENDINGS[view.ending]}"
+    flags = view.cells.count(FLAG)
+    safe = view.cells.count(COVERED) + flags - view.mines
+    return (
+        f"{heading} Flags left: {view.mines - flags}. Safe cells left: {safe}.\n"
+        f"{_last_move(view)}{board}\n{prompt}"
+    )
+
+
+def labelled_board(cells: str, width: int, height: int) -> str:
+    """The board with x above every column and y before every row."""
+    header, gap, rows = _axes(width, height)
+    spaced = cells.replace("", gap)
+    return header + "".join([label + spaced[row] for label, row in rows])
+
+
+def _last_move(view: View) -> str:
+    if view.last_action is None:
+        return ""
+    kind, x, y, _ = view.last_action
+    shown = view.cells[y * view.width + x]
+    if kind == "flag":
+        result = "is now flagged" if shown == FLAG else "is no longer flagged"
+    else:
+        result = f"shows {shown}; cells opened: {view.last_opened}"
+    return f"Last move: {kind} (x={x}, y={y}), which {result}.\n"
+
+
+@lru_cache(maxsize=16)
+def _frame(width: int, height: int, mines: int, flag_win: bool) -> tuple[str, str]:
+    heading = f"Minesweeper, {width} wide and {height} high. Mines: {mines}."
+    prompt = (
+        f"x is the column (0-{width - 1}), y is the row (0-{height - 1}). # unopened, F flag.\n"
+        "Now: open a # cell, flag a # or unflag an F, or chord a number whose flags are all down."
+    )
+    return heading, prompt if flag_win else prompt + " Flags alone do not win this game."
+
+
+@lru_cache(maxsize=16)
+def _axes(width: int, height: int) -> tuple[str, str, list[tuple[str, slice]]]:
+    pitch, margin = len(str(width - 1)) + 1, len(f"y={height - 1} ")
+    header = "x=".ljust(margin) + "".join(str(x).rjust(pitch) for x in range(width))
+    line = width * pitch
+    rows = [("\n" + f"y={y}".ljust(margin), slice(y * line, (y + 1) * line)) for y in range(height)]
+    return header, " " * (pitch - 1), rows

@@ -1,0 +1,1 @@
+"""Hosted play: what REST, MCP, pages and house bots all call. It never names a game."""

@@ -1,0 +1,83 @@
+"""Heavy, pure work in other processes, so that it holds up neither the event loop nor the GIL."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+from fogtable.core.errors import Rejected
+
+T = TypeVar("T")
+
+MAX_WAITING_JOBS = 32
+"""For one owner."""
+
+
+class Workers:
+    """A small pool that starts on first use.
+
+    Each owner (a user, an address, a game) runs one job at a time, so one of them cannot
+    fill the pool and leave the others waiting.
+    """
+
+    def __init__(self, size: int | None = None) -> None:
+        self._size = size or max(3, min(os.cpu_count() or 1, 8))
+        self._pool: ProcessPoolExecutor | None = None
+        self._turns: dict[str, asyncio.Lock] = {}
+        self._waiting: Counter[str] = Counter()
+
+    async def run(self, owner: str, function: Callable[..., T], *arguments: Any) -> T:
+        """Calls a module-level function in a worker."""
+        if self._waiting[owner] >= MAX_WAITING_JOBS:
+            raise Rejected(
+                "rate_limited", "Too many of your large requests are waiting.", retry_after=1
+            )
+        self._waiting[owner] += 1
+        try:
+            async with self._turns.setdefault(owner, asyncio.Lock()):
+                return await self._submit(function, arguments)
+        finally:
+            self._waiting[owner] -= 1
+            if not self._waiting[owner]:
+                del self._waiting[owner], self._turns[owner]
+
+    def close(self) -> None:
+        if self._pool:
+            # The jobs are pure, so nothing is lost by not waiting for them.
+            processes = list(self._pool._processes.values())
+            self._pool.shutdown(wait=False, cancel_futures=True)
+            for process in processes:
+                process.terminate()
+            self._pool = None
+
+    async def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        if self._pool is None:
+            context = multiprocessing.get_context("spawn")
+            self._pool = ProcessPoolExecutor(self._size, context, _start_worker)
+        pool = self._pool
+        try:
+            return await asyncio.wrap_future(pool.submit(function, *arguments))
+        except BrokenProcessPool:
+            if self._pool is pool:
+                self._pool = None
+            raise Rejected("unavailable", "A worker process stopped. Try again.") from None
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    # A server that is killed outright cannot tell its workers to stop.
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
