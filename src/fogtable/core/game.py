@@ -105,6 +105,10 @@ class Game(ABC, Generic[Config, State, Action, View]):
     def outcome(self, state: State) -> Outcome | None:
         """The result, once there is one."""
 
+    def config_for(self, config: Json, seats: int) -> Json:
+        """A caller's config with any default that follows from having `seats` players in mind."""
+        return config
+
     def max_actions(self, config: Config) -> int:
         """The length at which a server stops the game: far beyond any real one."""
         return 10_000
