@@ -1,0 +1,54 @@
+"""CPU time of a first reveal with the state returned, on seeds not seen before, without HTTP."""
+
+import argparse
+import statistics
+import time
+from itertools import count
+
+from fogtable.games.minesweeper.board import grid
+from fogtable.server.stateless.mines import lay_mines
+from fogtable.server.stateless.moves import Move, answer
+from fogtable.server.stateless.state import Header, new_state, read_header
+
+# mineswepttd 0.2.0, built for release: median milliseconds on the same kind of machine.
+ORIGINAL = {
+    Header(10, 10, 10): 0.021,
+    Header(16, 16, 40): 0.064,
+    Header(30, 30, 180): 0.49,
+    Header(50, 50, 375): 2.3,
+    Header(100, 100, 1500): 28,
+    Header(200, 200, 6000): 440,
+}
+SMALL, TENFOLD = Header(100, 100, 1500), Header(400, 250, 15_000)
+LARGEST = [Header(500, 500, 1), Header(500, 500, 37_500), Header(500, 500, 249_999)]
+
+
+def first_reveal(header: Header, seed: str) -> float:
+    """Milliseconds from the request's bytes to the response's, with nothing cached."""
+    mines = set(lay_mines(header.size, header.mines, seed))
+    y, x = divmod(next(cell for cell in count() if cell not in mines), header.width)
+    body = str(new_state(header, seed)).encode()
+    grid.cache_clear()
+    start = time.process_time()
+    answer(Move("reveal", x, y, send_state=True), *read_header(body)).encode()
+    return 1000 * (time.process_time() - start)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=9, help="games for each board")
+    seeds = [f"bench-{number}" for number in range(parser.parse_args().seeds)]
+    print(f"{'board':>15} {'ms':>9} {'µs a cell':>10} {'original ms':>12} {'ours/original':>14}")
+    medians = {}
+    for header in [*ORIGINAL, TENFOLD, *LARGEST]:
+        ours = medians[header] = statistics.median(first_reveal(header, seed) for seed in seeds)
+        name = f"{header.width}x{header.height}/{header.mines}"
+        line = f"{name:>15} {ours:9.2f} {1000 * ours / header.size:10.2f}"
+        if original := ORIGINAL.get(header):
+            line += f" {original:12} {ours / original:14.3f}"
+        print(line)
+    print(f"Ten times the cells of 100x100 costs {medians[TENFOLD] / medians[SMALL]:.1f} times.")
+
+
+if __name__ == "__main__":
+    main()
