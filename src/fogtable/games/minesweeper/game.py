@@ -1,16 +1,22 @@
 """Minesweeper behind the game protocol."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
-from fogtable.core.game import Event, Game, Json, Outcome, Viewer
+from fogtable.core.game import BotFactory, Event, Game, Json, Outcome, Viewer
 from fogtable.games.minesweeper import actions, rules, secrets, text
 from fogtable.games.minesweeper.actions import Action, MinesweeperAction
+from fogtable.games.minesweeper.bots import BOTS
 from fogtable.games.minesweeper.config import PRESETS, Config, MinesweeperConfig, read_config
+from fogtable.games.minesweeper.odds import OverBudget, exact_odds
+from fogtable.games.minesweeper.review import review_match, review_text
 from fogtable.games.minesweeper.rules import State
 from fogtable.games.minesweeper.view import MinesweeperView, View, view_of
+
+if TYPE_CHECKING:
+    from fogtable.core.match import Match
 
 _HEAVY_CELLS = 10_000
 
@@ -68,6 +74,22 @@ class Minesweeper(Game[Config, State, Action, View]):
 
     def set_secrets(self, state: State, hidden: Json, /) -> State:
         return secrets.set_secrets(state, hidden)
+
+    @property
+    def bots(self) -> Mapping[str, BotFactory[View, Action]]:
+        return BOTS
+
+    def review(self, match: "Match") -> Json:
+        return review_match(match)
+
+    def review_text(self, review: Json) -> str:
+        return review_text(review)
+
+    def odds(self, view: View) -> Json:
+        try:
+            return {"probabilities": exact_odds(view).probabilities(), "exact": True}
+        except OverBudget:
+            return {"probabilities": None, "exact": False}
 
     def rate(self, config: Json, bots: Sequence[str]) -> tuple[Config, str]:
         # Moving flags about would find the mines at no risk, so the flag win is off.

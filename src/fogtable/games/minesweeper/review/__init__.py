@@ -1,0 +1,7 @@
+"""A verdict for each move, against the exact odds when it was made."""
+
+from fogtable.games.minesweeper.review.foreign import review_foreign
+from fogtable.games.minesweeper.review.grader import review_match
+from fogtable.games.minesweeper.review.words import review_text
+
+__all__ = ["review_foreign", "review_match", "review_text"]
