@@ -24,6 +24,8 @@ Event = Json
 """Something that happened, as JSON with a `type`. It may hold secrets until `view_event`."""
 Viewer = int | None
 """A seat, counted from 1, or None for a spectator."""
+Lineup = tuple[Json, tuple[str, ...]]
+"""A config, and the house bots that sit at its table."""
 BotFactory = Callable[[Chance], Callable[[View], Action]]
 """Makes a player for one game. It may remember things, but must be able to start mid-game."""
 
@@ -65,9 +67,10 @@ class Game(ABC, Generic[Config, State, Action, View]):
     action_key: ClassVar[str] = "type"
     """The field of an action that names it."""
     requires_last_action_id: ClassVar[bool] = False
-    leaderboards: ClassVar[tuple[str, ...]] = ()
-    demos: ClassVar[tuple[tuple[Json, tuple[str, ...]], ...]] = ()
-    """Tables for `serve --demo`, each a config and the bots that sit at it."""
+    leaderboards: ClassVar[Mapping[str, Lineup]] = {}
+    """Each leaderboard's name, and the table that a player meets there."""
+    demos: ClassVar[tuple[Lineup, ...]] = ()
+    """Tables for `serve --demo`, with a bot in every seat."""
 
     # The rules
 
@@ -152,7 +155,7 @@ class Game(ABC, Generic[Config, State, Action, View]):
     def review(self, match: "Match") -> Json:
         """`{"moves", "summary"}` for a finished match, with one entry for each action.
 
-        Leaderboards add up the summary's `blunders` and `graded`.
+        A one-seat game's leaderboards add up the summary's `blunders` and `graded`.
         """
         moves = [{"verdict": "ungraded"} for move in match.moves if move.type == "action"]
         return {"moves": moves, "summary": {"blunders": 0, "graded": 0}}

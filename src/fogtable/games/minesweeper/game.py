@@ -1,6 +1,7 @@
 """Minesweeper behind the game protocol."""
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from fogtable.core.chance import Chance
@@ -29,7 +30,7 @@ class Minesweeper(Game[Config, State, Action, View]):
     state_type = State
     action_type = MinesweeperAction
     view_type = MinesweeperView
-    leaderboards = tuple(PRESETS)
+    leaderboards = MappingProxyType({preset: ({"preset": preset}, ()) for preset in PRESETS})
     demos = tuple(
         ({"preset": preset}, (bot,)) for bot in ("solver", "safest", "random") for preset in PRESETS
     )
