@@ -1,0 +1,1 @@
+"""Spy Alley: the rules, the library calls, views, reviews and bots."""

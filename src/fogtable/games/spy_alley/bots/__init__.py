@@ -1,0 +1,19 @@
+"""The house bots. Each is a function of its view and some chance, and remembers nothing."""
+
+from collections.abc import Callable
+from functools import partial
+
+from fogtable.core.chance import Chance
+from fogtable.core.game import BotFactory
+from fogtable.games.spy_alley.actions import Action
+from fogtable.games.spy_alley.bots import aimless
+from fogtable.games.spy_alley.view import View
+
+
+def _bot(play: Callable[[Chance, View], Action], chance: Chance) -> Callable[[View], Action]:
+    return partial(play, chance)
+
+
+BOTS: dict[str, BotFactory[View, Action]] = {
+    "random": partial(_bot, aimless.play),
+}

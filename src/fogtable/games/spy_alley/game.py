@@ -1,0 +1,141 @@
+"""Spy Alley behind the game protocol."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from fogtable.core.chance import Chance
+from fogtable.core.errors import malformed
+from fogtable.core.game import BotFactory, Event, Game, Json, Outcome, Viewer
+from fogtable.core.reading import AS_INTEGER
+from fogtable.games.spy_alley import actions, elimination, options, rules, secrets, text
+from fogtable.games.spy_alley.actions import Action, SpyAlleyAction
+from fogtable.games.spy_alley.board import MAX_PLAYERS, MIN_PLAYERS, STEPS
+from fogtable.games.spy_alley.bots import BOTS
+from fogtable.games.spy_alley.events import copy_of, seen_by
+from fogtable.games.spy_alley.memory import Memory, remember
+from fogtable.games.spy_alley.model import GameOver, deal
+from fogtable.games.spy_alley.rulebook import RULES
+from fogtable.games.spy_alley.schema import SpyAlleyView
+from fogtable.games.spy_alley.state import State, dump_state, load_state
+from fogtable.games.spy_alley.view import View, dump_view, view_of
+
+_RATED_OPPONENTS = ["bluffer"] * 3
+
+
+class SpyAlleyConfig(BaseModel):
+    """The size of the table. With `bots`, it defaults to the caller and the bots."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    players: Annotated[int, Field(ge=MIN_PLAYERS, le=MAX_PLAYERS), AS_INTEGER] = MIN_PLAYERS
+
+
+class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
+    kind = "spy_alley"
+    title = "Spy Alley"
+    rules = RULES
+    config_type = SpyAlleyConfig
+    state_type = State
+    action_type = SpyAlleyAction
+    view_type = SpyAlleyView
+    action_key = "player_action"
+    requires_last_action_id = True
+    leaderboards = ("spy-alley",)
+    demos = (
+        ({"players": 4}, ("detective", "bluffer", "collector", "random")),
+        ({"players": 4}, ("bluffer", "detective", "bluffer", "bluffer")),
+        ({"players": 4}, ("random", "bluffer", "detective", "detective")),
+    )
+
+    def seats(self, config: SpyAlleyConfig) -> int:
+        return config.players
+
+    def setup(self, config: SpyAlleyConfig, chance: Chance) -> State:
+        seats = range(1, config.players + 1)
+        board = deal({seat: seat for seat in seats}, chance)
+        lots = tuple(chance.bits(secrets.LOT_BITS) for _ in seats)
+        return State(board, Memory.blank(config.players), lots)
+
+    def to_move(self, state: State) -> int | None:
+        phase = state.board.phase
+        return None if isinstance(phase, GameOver) else phase.seat
+
+    def legal_actions(self, state: State) -> Sequence[Action]:
+        board = state.board
+        return options.legal_actions(board.phase, board.actor.move_cards, board.active_ids)
+
+    def apply(self, state: State, action: Action, chance: Chance) -> tuple[State, list[Event]]:
+        phase = state.board.phase
+        board, events = rules.apply(state.board, action, lambda: chance.choice(STEPS))
+        memory = remember(state.memory, phase, board, events, phase.seat)
+        return State(board, memory, state.lots), events
+
+    def forfeit(self, state: State, seat: int, chance: Chance) -> tuple[State, list[Event]]:
+        if self.to_move(state) is None or not state.board.at(seat).active:
+            return state, []
+        events: list[Event] = []
+        board = elimination.resign(state.board, seat, events)
+        memory = remember(state.memory, state.board.phase, board, events, None)
+        return State(board, memory, state.lots), events
+
+    def outcome(self, state: State) -> Outcome | None:
+        phase = state.board.phase
+        if not isinstance(phase, GameOver):
+            return None
+        return Outcome(phase.seat, phase.reason, self.ranks(state, len(state.lots)))
+
+    def ranks(self, state: State, seats: int) -> tuple[int, ...]:
+        phase = state.board.phase
+        places = {seat: seats - order for order, seat in enumerate(state.memory.eliminated)}
+        over = isinstance(phase, GameOver)
+        return tuple(
+            places.get(seat, 2 if over and seat != phase.seat else 1)
+            for seat in range(1, seats + 1)
+        )
+
+    def config_for(self, config: Json, seats: int) -> Json:
+        return {"players": max(seats, MIN_PLAYERS), **config}
+
+    def max_actions(self, config: SpyAlleyConfig) -> int:
+        return 2_000 * config.players
+
+    def view(self, state: State, viewer: Viewer) -> View:
+        return view_of(state, viewer)
+
+    def view_event(self, event: Event, viewer: Viewer) -> Event:
+        return copy_of(seen_by(event, viewer))
+
+    def text(self, view: View) -> str:
+        return text.describe(view)
+
+    def shuffle_secrets(self, state: State, viewer: Viewer, chance: Chance) -> State:
+        return secrets.shuffle_secrets(state, viewer, chance)
+
+    @property
+    def bots(self) -> Mapping[str, BotFactory[View, Action]]:
+        return BOTS
+
+    def rate(self, config: Json, bots: Sequence[str]) -> tuple[SpyAlleyConfig, str]:
+        chosen = self.read_config({"players": 4, **config})
+        if chosen.players != 4 or list(bots) != _RATED_OPPONENTS:
+            raise malformed(
+                'A rated game has four players: you and "bots": ["bluffer", "bluffer", "bluffer"].'
+            )
+        return chosen, self.leaderboards[0]
+
+    def read_action(self, state: State, data: Mapping[str, Any]) -> Action:
+        return rules.read_action(state.board, data)
+
+    def dump_action(self, action: Action) -> Json:
+        return actions.dump_action(action)
+
+    def load_state(self, data: Json) -> State:
+        return load_state(data)
+
+    def dump_state(self, state: State) -> Json:
+        return dump_state(state)
+
+    def dump_view(self, view: View) -> Json:
+        return dump_view(view)
