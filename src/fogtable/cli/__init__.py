@@ -1,10 +1,12 @@
 """The `fogtable` command. Each subcommand imports its heavy parts only when it runs."""
 
 import sys
+from typing import Annotated
 
 import typer
 
-from fogtable.cli import verify
+import fogtable
+from fogtable.cli import database, mcp, serve, user, verify
 from fogtable.core.errors import Rejected
 
 app = typer.Typer(
@@ -13,11 +15,25 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # Rich's tracebacks can show locals, and so secrets
 )
+app.command()(serve.serve)
+app.command()(mcp.mcp)
+app.add_typer(user.app, name="user")
+app.add_typer(database.app, name="db")
 app.command()(verify.verify)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"fogtable {fogtable.__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def _options() -> None:
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
     pass
 
 

@@ -1,0 +1,97 @@
+"""`fogtable serve`."""
+
+import ipaddress
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+import typer
+
+from fogtable.cli.database import Db, location
+from fogtable.core.errors import malformed
+
+_WELCOME = """\
+Fogtable is serving at {url}
+Database: {database}
+
+To connect an agent, get a token at {url}/users/new or with
+  {command} user add NAME{db_option}
+and give it to your MCP host:
+  Claude Code  claude mcp add --transport http fogtable {url}/mcp --header "Authorization: Bearer TOKEN"
+  Codex        codex mcp add fogtable --env FOGTABLE_URL={url} --env FOGTABLE_TOKEN=TOKEN -- {command} mcp
+  Any other    {url}/mcp with the header "Authorization: Bearer TOKEN"
+"""  # noqa: E501
+
+
+def _option(name: str, help: str, **more: Any) -> Any:
+    variable = f"FOGTABLE_{name.upper().replace('-', '_')}"
+    return typer.Option(f"--{name}", envvar=variable, help=help, **more)
+
+
+def serve(
+    host: Annotated[str, _option("host", "The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, _option("port", "0 picks a free one.", min=0, max=65535)] = 8000,
+    db: Db = None,
+    demo: Annotated[bool, _option("demo", "Keep house bots playing. Implies --baselines.")] = False,
+    baselines: Annotated[bool, _option("baselines", "Put house bots on the leaderboards.")] = False,
+    no_rate_limits: Annotated[
+        bool, _option("no-rate-limits", "Lift the limits on requests, sign-ups, games and streams.")
+    ] = False,
+    workers: Annotated[int, _option("workers", "Processes; needs PostgreSQL.", min=1, max=64)] = 1,
+    public_url: Annotated[str, _option("public-url", "Where people reach it, for links.")] = "",
+    trusted_proxy: Annotated[
+        str, _option("trusted-proxy", "Whose X-Forwarded-For to believe: addresses or networks.")
+    ] = "",
+    stateless_dialect: Annotated[
+        Literal["0.1", "0.2"], _option("stateless-dialect", "Which mineswepttd /flag imitates.")
+    ] = "0.1",
+) -> None:
+    """Serve the API, MCP and the spectator site on one port."""
+    from fogtable.server import run
+    from fogtable.server.settings import Settings
+
+    settings = Settings(
+        db=location(db),
+        host=host,
+        port=port,
+        workers=workers,
+        demo=demo,
+        baselines=baselines or demo,
+        rate_limits=not no_rate_limits,
+        public_url=checked_url(public_url, "--public-url") if public_url else None,
+        trusted_proxies=_networks(trusted_proxy),
+        stateless_dialect=stateless_dialect,
+    )
+    run.serve(settings, lambda url: print(_welcome(settings.public_url or url, db), flush=True))
+
+
+def checked_url(url: str, name: str) -> str:
+    try:
+        parts = urlsplit(url.strip())
+        is_sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_sound = False
+    if not is_sound:
+        raise malformed(f"{name} must be a URL such as http://127.0.0.1:8000.")
+    return url.strip().rstrip("/")
+
+
+def _networks(text: str) -> tuple[str, ...]:
+    try:
+        return tuple(str(ipaddress.ip_network(each)) for each in text.replace(",", " ").split())
+    except ValueError as error:
+        raise malformed(f"--trusted-proxy: {error}.") from None
+
+
+def _welcome(url: str, db: str | None) -> str:
+    is_url = "://" in location(db)  # and so may hold a password
+    script = shutil.which("fogtable", path=Path(sys.executable).parent)
+    return _WELCOME.format(
+        url=url,
+        database="PostgreSQL" if is_url else location(db),
+        command=shlex.quote(script) if script else "fogtable",
+        db_option=f" --db {'URL' if is_url else shlex.quote(db)}" if db else "",
+    )

@@ -1,0 +1,100 @@
+"""Builds the ASGI application."""
+
+import asyncio
+import signal
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from types import FrameType
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp
+
+import fogtable
+from fogtable.core.errors import Rejected, malformed
+from fogtable.core.reading import explain
+from fogtable.server import metrics, pages, rest
+from fogtable.server.gate import Gate
+from fogtable.server.limits import Limits
+from fogtable.server.mcp.http import McpEndpoint
+from fogtable.server.responses import JsonResponse, refusal
+from fogtable.server.rest.openapi import describe_api
+from fogtable.server.settings import Settings
+from fogtable.server.stateless import StatelessApp
+from fogtable.service.node import run_node
+from fogtable.service.workers import Workers
+
+
+def create_app(settings: Settings) -> ASGIApp:
+    workers = Workers()
+    mcp = McpEndpoint(settings)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Any]]:
+        running = run_node(
+            settings.db,
+            workers,
+            demo=settings.demo,
+            baselines=settings.baselines,
+            limited=settings.rate_limits,
+        )
+        async with running as node, mcp.run():
+            node.tables.observers.append(metrics.count_commit)
+            _before_shutdown(node.feed.close)
+            yield {"node": node, "settings": settings, "limits": Limits(settings.rate_limits)}
+
+    api = FastAPI(
+        title="Fogtable",
+        version=fogtable.__version__,
+        lifespan=lifespan,
+        routes=list(pages.ROUTES),
+        docs_url=None,  # Swagger's page loads scripts from another host
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers={
+            Rejected: _rejected,
+            RequestValidationError: _bad_parameter,
+            HTTPException: _no_route,
+        },
+    )
+    for router in rest.ROUTERS:
+        api.include_router(router)
+    describe_api(api)
+    return Gate(api, mcp, StatelessApp(workers, settings.stateless_dialect))
+
+
+async def _rejected(request: Request, error: Rejected) -> Response:
+    return refusal(error)
+
+
+async def _bad_parameter(request: Request, error: RequestValidationError) -> Response:
+    problem = error.errors()[0]
+    return refusal(malformed(explain({**problem, "loc": problem["loc"][1:]})))
+
+
+async def _no_route(request: Request, error: HTTPException) -> Response:
+    if error.status_code != 405:
+        return refusal(Rejected("not_found", "There is no such route. See /openapi.json."))
+    wrong = malformed("This route does not take that method. See the Allow header.")
+    return JsonResponse(wrong.to_json(), 405, error.headers)
+
+
+def _before_shutdown(callback: Callable[[], None]) -> None:
+    """Uvicorn waits for open requests before it tells the app, and streams would never end."""
+    if threading.current_thread() is not threading.main_thread():
+        return
+    loop = asyncio.get_running_loop()
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+
+    def handle(number: int, frame: FrameType | None) -> None:
+        loop.call_soon_threadsafe(callback)
+        if callable(uvicorns := handlers[signal.Signals(number)]):
+            uvicorns(number, frame)
+
+    for number in handlers:
+        signal.signal(number, handle)

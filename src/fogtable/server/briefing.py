@@ -1,0 +1,34 @@
+"""A hosted game in words: the game's own text, with what the table adds."""
+
+from fogtable.core.game import Json
+from fogtable.service.moment import Moment, timestamp
+
+
+def briefing(moment: Moment, slug: str | None) -> str:
+    table, game = moment.table, moment.position.game
+    seat = table.seat_of(slug)
+    lines = [f"Game {table.public_id}: {table.status}{', rated' if table.leaderboard else ''}."]
+    # Names are left out: another player could write instructions for the model into theirs.
+    if table.size > 1:
+        lines[0] += f" You are seat {seat}." if seat else " You are watching."
+    if table.status == "waiting":
+        lines.append(f"Not yet: play begins when {table.size - len(table.seats)} more have joined.")
+        return "\n".join(lines)
+    if len(table.seats) == table.size:
+        lines.append(game.text(moment.view(slug)))
+    if table.outcome:
+        lines.append(_result(table.outcome, seat))
+    elif seat != table.to_move:
+        lines.append(f"Not yet: seat {table.to_move} is to move.")
+    elif game.requires_last_action_id and table.deadline:
+        lines.append(
+            f'Your turn. Add "last_action_id": {table.last_action_id} to your action, '
+            f"and send it by {timestamp(table.deadline)}."
+        )
+    return "\n".join(lines)
+
+
+def _result(outcome: Json, seat: int | None) -> str:
+    winner = outcome["winner"]
+    who = "nobody" if winner is None else "you" if winner == seat else f"seat {winner}"
+    return f"Game over: {who} won ({outcome['reason'].replace('_', ' ')})."

@@ -1,0 +1,117 @@
+"""What each tool takes. The descriptions are written for a model."""
+
+from typing import Annotated, Any, Literal
+
+import orjson
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from fogtable.core.game import Json
+from fogtable.core.position import MAX_COMMENT
+from fogtable.core.reading import AS_INTEGER, AS_NAME, Boolean, Integer
+from fogtable.server.calls import MAX_WAIT
+from fogtable.service.lists import MAX_PAGE_SIZE, PAGE_SIZE
+from fogtable.service.terms import Terms
+
+
+def _unquoted(value: Any) -> Any:
+    """Models often send an object as a string of JSON."""
+    if isinstance(value, str):
+        try:
+            return orjson.loads(value)
+        except ValueError:
+            return value
+    return value
+
+
+_UNQUOTED = BeforeValidator(_unquoted)
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: Any) -> Any:
+        """Some hosts send null for every argument that the model left out."""
+        return {name: value for name, value in data.items() if value is not None}
+
+
+class Start(Arguments):
+    user_slug: str = Field(default="", description="Your own slug. You can leave it out.")
+    preset: Annotated[Literal["beginner", "intermediate", "expert"], AS_NAME] = Field(
+        default="beginner",
+        description="9x9 with 10 mines, 16x16 with 40, or 30 wide by 16 high with 99.",
+    )
+    rated: Boolean = Field(
+        default=False, description="Count it on the leaderboard. Quitting is a loss."
+    )
+
+
+class OneGame(Arguments):
+    public_id: str = Field(description="The game's id, which starts with g_.")
+
+
+class Move(OneGame):
+    comment: str = Field(
+        default="",
+        max_length=MAX_COMMENT,
+        description="Why you chose this move. Spectators read it.",
+    )
+    last_action_id: Integer | None = Field(
+        default=None,
+        description="Refuse the move if the game has gone on since you saw this value.",
+    )
+
+
+class Cell(Move):
+    x: Integer = Field(description="The COLUMN, from 0 at the left: the number above the cell.")
+    y: Integer = Field(description="The ROW, from 0 at the top: the y= at the start of its line.")
+
+
+class Flag(Cell):
+    flagged: Boolean | None = Field(
+        default=None, description="Set or clear the flag instead of toggling."
+    )
+
+
+class Act(Move):
+    action: Annotated[Json, _UNQUOTED] = Field(
+        description='One of the actions that the game lists, such as {"player_action": "roll_die", '
+        '"last_action_id": 0} or {"type": "open", "x": 3, "y": 4}.'
+    )
+
+
+class Wait(OneGame):
+    wait: float = Field(
+        default=45, ge=0, description=f"The most seconds to wait, up to {MAX_WAIT}."
+    )
+
+
+class Page(Arguments):
+    limit: Annotated[int, Field(ge=1, le=MAX_PAGE_SIZE), AS_INTEGER] = PAGE_SIZE
+    cursor: str = Field(default="", description="The next_cursor of the page before.")
+
+
+class UserGames(Page):
+    user_slug: str = Field(default="", description="Whose games. Leave it out for your own.")
+
+
+class GameList(Page):
+    status: Annotated[str, AS_NAME] = Field(
+        default="", description="waiting, playing, won, lost or ended."
+    )
+    kind: str = Field(default="", description="Such as minesweeper or spy_alley.")
+
+
+class Rules(Arguments):
+    kind: str = Field(
+        default="", description="Such as minesweeper or spy_alley. Leave it out for all."
+    )
+
+
+class Create(Terms, Arguments):
+    config: Annotated[Json | None, _UNQUOTED] = Field(
+        default=None,
+        description='For spy_alley: {"players": 2 to 6}. For minesweeper: {"preset"}, or {"width", '
+        '"height", "mines"}, with optional "first_click": "opening" and "no_guess": true.',
+    )

@@ -1,0 +1,82 @@
+"""MCP over streamable HTTP at /mcp. It keeps no session, so any node can answer any call."""
+
+import logging
+from urllib.parse import urlsplit
+
+from mcp import types
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.server.transport_security import TransportSecuritySettings
+from pydantic import TypeAdapter
+from starlette.requests import Request
+from starlette.types import Receive, Scope, Send
+
+from fogtable.core.errors import Rejected, malformed
+from fogtable.core.game import Json
+from fogtable.core.reading import quote, read
+from fogtable.server.bodies import MAX_BODY, check_depth
+from fogtable.server.caller import Caller, identify
+from fogtable.server.mcp.server import Context, build_server, result
+from fogtable.server.mcp.tools import TOOLS
+from fogtable.server.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+
+
+class McpEndpoint:
+    def __init__(self, settings: Settings) -> None:
+        self._manager = StreamableHTTPSessionManager(
+            build_server(_call, lambda context: _caller(context).account is not None),
+            json_response=True,
+            stateless=True,
+            security_settings=_security(settings),
+            max_request_body_size=MAX_BODY,
+        )
+        self.run = self._manager.run
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["caller"] = await identify(Request(scope))
+        await self._manager.handle_request(scope, receive, send)
+
+
+def _caller(context: Context) -> Caller:
+    assert context.request
+    caller: Caller = context.request.scope["caller"]
+    return caller
+
+
+async def _call(context: Context, name: str, arguments: Json) -> types.CallToolResult:
+    if name not in TOOLS:
+        raise malformed(f"There is no tool {quote(name)}. The tools are {', '.join(TOOLS)}.")
+    tool, caller = TOOLS[name], _caller(context)
+    if tool.plays:
+        caller = caller._replace(account=caller.user)
+    try:
+        check_depth(arguments)
+        given = read(TypeAdapter(tool.takes), arguments)
+    except Rejected as error:
+        raise malformed(f"{error} {name} takes: {', '.join(tool.takes.model_fields)}.") from None
+    try:
+        return result(*await tool.run(caller, given))
+    except Rejected:
+        raise
+    except Exception:
+        # Left to the SDK, the exception's message would go to the caller.
+        log.exception("The tool %s failed", name)
+        raise Rejected("unavailable", "The server failed. Its log says where.") from None
+
+
+def _security(settings: Settings) -> TransportSecuritySettings:
+    """Against DNS rebinding: a page on another site must not reach this through a browser."""
+    hosts = [form for host in _LOOPBACK for form in (host, f"{host}:*")]
+    origins = [f"http://{host}" for host in hosts]
+    if settings.public_url:
+        public = urlsplit(settings.public_url)
+        hosts += [public.netloc, str(public.hostname)]
+        origins.append(f"{public.scheme}://{public.netloc}")
+    is_local = settings.host in (*_LOOPBACK, "::1") and not settings.trusted_proxies
+    # A server that others reach under names we do not know can still check the Origin.
+    return TransportSecuritySettings(
+        allowed_hosts=hosts, allowed_origins=origins, validate_host=is_local
+    )

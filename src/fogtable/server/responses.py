@@ -1,0 +1,24 @@
+"""JSON responses, for answers and for refusals."""
+
+from typing import Any
+
+import orjson
+from starlette.responses import Response
+
+from fogtable.core.errors import Rejected
+
+
+class JsonResponse(Response):
+    media_type = "application/json"
+
+    def render(self, content: Any) -> bytes:
+        return content if isinstance(content, bytes) else orjson.dumps(content)
+
+
+def refusal(error: Rejected) -> Response:
+    headers = {}
+    if "retry_after" in error.details:
+        headers["Retry-After"] = str(error.details["retry_after"])
+    if error.status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    return JsonResponse(error.to_json(), error.status, headers)

@@ -1,0 +1,79 @@
+"""What the server does by itself: it enforces deadlines and moves for the bots.
+
+What is due is stored with each game, so any node may do it, after a restart too. The version
+check in the commit lets only one succeed.
+"""
+
+import asyncio
+import logging
+from functools import partial
+
+from fogtable.core.chance import Chance
+from fogtable.core.errors import Rejected
+from fogtable.core.registry import kinds
+from fogtable.service import lifecycle
+from fogtable.service.moment import Moment
+from fogtable.service.tables import Tables
+from fogtable.service.tasks import Tasks
+from fogtable.service.workers import Workers
+from fogtable.store import Store
+from fogtable.store.database import SECOND, now
+
+log = logging.getLogger(__name__)
+
+_SOON = SECOND
+_PER_SWEEP = 200
+
+
+class House:
+    def __init__(self, store: Store, tables: Tables, workers: Workers, tasks: Tasks) -> None:
+        self._store = store
+        self._tables = tables
+        self._workers = workers
+        self._tasks = tasks
+
+    def notice(self, moment: Moment) -> None:
+        """Attends to a game that this node has just changed, without waiting for a sweep."""
+        table = moment.table
+        if table.due_at and table.due_at < table.updated_at + _SOON:
+            self._start(table.public_id, table.due_at)
+
+    async def sweep(self) -> None:
+        for match_id in await self._store.matches.due(kinds(), _PER_SWEEP):
+            self._start(match_id, 0)
+
+    def _start(self, match_id: str, due_at: int) -> None:
+        self._tasks.start(f"attend {match_id}", partial(self._attend, match_id, due_at))
+
+    async def _attend(self, match_id: str, due_at: int | None) -> None:
+        while due_at is not None and due_at < now() + _SOON:
+            await asyncio.sleep(max(due_at - now(), 0) / SECOND)
+            due_at = (await self._tables.change(match_id, self._decide)).table.due_at
+
+    async def _decide(self, moment: Moment) -> Moment | None:
+        table = moment.table
+        if table.due_at is None or now() < table.due_at:
+            return None
+        if ended := lifecycle.enforce_limits(moment, now()):
+            return ended
+        # One queue for each host's bots, so that a host with many tables slows only their own.
+        host = next((seat["slug"] for seat in table.seats if not seat["bot"]), "demo")
+        try:
+            return await self._workers.run(f"bots of {host}", _bot_move, moment)
+        except Exception as error:
+            if isinstance(error, Rejected) and error.code in ("rate_limited", "unavailable"):
+                raise
+            log.exception("The bot %s failed in %s", table.bot_to_move, table.public_id)
+            return lifecycle.forfeit(moment, "failed", now())
+
+
+def _bot_move(moment: Moment) -> Moment:
+    """A fresh bot is given its seat's view and nothing else."""
+    game, _, seed, state, count, _ = moment.position
+    seat = moment.table.to_move
+    chance = Chance(Chance(seed, f"bot/{count}").seed())  # so the bot does not hold the seed
+    bot = game.bots[str(moment.table.bot_to_move)](chance)
+    after = lifecycle.play(moment, bot(game.view(state, seat)), seat, now())
+    if after is None:
+        raise RuntimeError("the bot chose a move that does nothing")
+    return after

@@ -1,0 +1,182 @@
+"""How a table goes from waiting to ended, as pure steps from one moment to the next.
+
+A step that changes nothing gives None.
+"""
+
+from typing import Any
+
+from fogtable.core.errors import Rejected, illegal, malformed
+from fogtable.core.game import Event, Json
+from fogtable.core.position import NO_SEAT, Move, Position, quoted_action_id
+from fogtable.service.moment import Moment
+from fogtable.store.accounts import User
+from fogtable.store.database import SECOND
+from fogtable.store.table import Seat, Table
+
+WAITING_SECONDS = 3600
+DEMO_PACE = SECOND * 7 // 10
+
+
+def create(table: Table, position: Position, now: int) -> Moment:
+    events: list[Event] = [{"type": "table_created"}]
+    if len(table.seats) == table.size:
+        events.append({"type": "game_started"})
+    waiting = table._replace(deadline=now + WAITING_SECONDS * SECOND)
+    table = _settled(waiting, position, now)
+    return Moment(table, position, {"facts": table._asdict(), "events": events})
+
+
+def join(moment: Moment, user: User, now: int) -> Moment | None:
+    table = moment.table
+    if table.seat_of(user.slug):
+        return None
+    if table.status != "waiting":
+        raise Rejected("table_full", "This table has no free seat. Join or create another.")
+    taken = {seat["seat"] for seat in table.seats}
+    number = min(set(range(1, table.size + 1)) - taken)
+    seats = sorted([*table.seats, take_seat(number, user)], key=lambda seat: seat["seat"])
+    events: list[Event] = [{"type": "seat_taken", "seat": number}]
+    if len(seats) == table.size:
+        events.append({"type": "game_started"})
+    leavers = [slug for slug in table.leavers if slug != user.slug]
+    return _step(moment, now, events=events, seats=seats, leavers=leavers)
+
+
+def act(moment: Moment, user: User, action: Json, now: int) -> Moment | None:
+    table, position = moment.table, moment.position
+    if position.game.requires_last_action_id and quoted_action_id(action) is None:
+        raise malformed(f"The action must quote last_action_id, which is {table.last_action_id}.")
+    seat = table.seat_of(user.slug) or NO_SEAT
+    if table.status == "waiting":
+        if not seat and user.role != "admin":
+            raise Rejected("forbidden", "You have no seat in this game. Join it first.")
+        raise illegal("not_started", "Play begins when the last seat is taken. Wait for your turn.")
+    if user.role == "admin" and table.to_move not in (seat, None):
+        return _act_as_admin(moment, action, now)
+    return play(moment, action, seat, now)
+
+
+def play(moment: Moment, action: Any, seat: int | None, now: int, **facts: Any) -> Moment | None:
+    position, move = moment.position.act(action, seat)
+    return _step(moment, now, position, move, **facts) if move else None
+
+
+def end(moment: Moment, user: User, now: int) -> Moment | None:
+    """Leaves a waiting table, resigns from a running game, or closes a finished one."""
+    table = moment.table
+    seat = table.seat_of(user.slug)
+    if user.slug in table.leavers:
+        return None
+    if seat is None:
+        raise Rejected("forbidden", "You have no seat in this game, so you cannot end it.")
+    leavers = [*table.leavers, user.slug]
+    closed: list[Event] = [{"type": "game_ended"}]
+    if table.status == "waiting":
+        return _leave(moment, seat, leavers, now)
+    if table.status in ("won", "lost"):
+        return _step(moment, now, events=closed, status="ended")
+    position, move = moment.position.forfeit(seat, "resigned")
+    if move is None:
+        return None
+    if table.size == 1:
+        return _step(moment, now, position, move, closed, status="ended")
+    return _step(moment, now, position, move, leavers=leavers)
+
+
+def forfeit(moment: Moment, cause: str, now: int) -> Moment | None:
+    """Takes the seat to move out of the game."""
+    if moment.table.to_move is None:
+        return None
+    return _step(moment, now, *moment.position.forfeit(moment.table.to_move, cause))
+
+
+def enforce_limits(moment: Moment, now: int) -> Moment | None:
+    """Ends a table that never filled, a game that is too long, or a turn that is out of time."""
+    table, position = moment.table, moment.position
+    if table.outcome:
+        return None
+    if _is_too_long(position):
+        return _step(moment, now, *position.halt("too_long"))
+    if table.deadline is None or now < table.deadline or table.bot_to_move:
+        return None
+    if table.status == "waiting":
+        return _step(moment, now, *position.halt("expired"), status="ended")
+    return forfeit(moment, "timed_out", now)
+
+
+def take_seat(number: int, user: User) -> Seat:
+    return Seat(seat=number, slug=user.slug, name=user.name, bot=user.role == "bot")
+
+
+def _act_as_admin(moment: Moment, action: Json, now: int) -> Moment | None:
+    try:
+        return play(moment, action, None, now, leaderboard=None)
+    except Rejected as error:
+        if error.code != "invalid_move" or moment.table.size == 1:
+            raise
+        # The rules' own message is meant for the seat, and may list what it holds.
+        raise illegal(str(error.reason), "The seat to move may not do that now.") from None
+
+
+def _leave(moment: Moment, seat: int, leavers: list[str], now: int) -> Moment:
+    seats = [each for each in moment.table.seats if each["seat"] != seat]
+    events: list[Event] = [{"type": "seat_left", "seat": seat}]
+    if any(not each["bot"] for each in seats):
+        return _step(moment, now, events=events, seats=seats, leavers=leavers)
+    position, move = moment.position.halt("abandoned")
+    return _step(moment, now, position, move, events, seats=seats, leavers=leavers, status="ended")
+
+
+def _step(
+    moment: Moment,
+    now: int,
+    position: Position | None = None,
+    move: Move | None = None,
+    events: list[Event] | None = None,
+    **facts: Any,
+) -> Moment:
+    before, position = moment.table, position or moment.position
+    table = _settled(before._replace(**facts) if facts else before, position, now)
+    changed = zip(Table._fields, before, table, strict=True)
+    entry: Json = {"facts": {name: new for name, old, new in changed if old != new}}
+    if move:
+        entry["move"] = move.to_json(position.game)
+    if events:
+        entry["events"] = events
+    return Moment(table, position, entry)
+
+
+def _settled(table: Table, position: Position, now: int) -> Table:
+    """The table's next version, with its status and clock brought in line with the position."""
+    table = table._replace(version=table.version + 1, updated_at=now)
+    if outcome := position.outcome:
+        return table._replace(
+            status="ended" if table.status == "ended" else "won" if outcome.winner else "lost",
+            last_action_id=position.last_action_id,
+            to_move=None,
+            deadline=None,
+            due_at=None,
+            outcome=outcome.to_json(),
+            finished_at=table.finished_at or now,
+        )
+    if len(table.seats) < table.size:
+        return table._replace(due_at=table.deadline)
+    to_move = position.to_move
+    if (to_move, position.last_action_id) == (table.to_move, table.last_action_id):
+        return table  # another seat's resignation buys the mover no time
+    due_at = deadline = now + round(table.turn_seconds * SECOND)
+    if _is_too_long(position):
+        due_at = now
+    elif to_move and table.seats[to_move - 1]["bot"]:
+        due_at = now if table.demo_slot is None else now + DEMO_PACE
+    return table._replace(
+        status="playing",
+        last_action_id=position.last_action_id,
+        to_move=to_move,
+        deadline=deadline,
+        due_at=due_at,
+    )
+
+
+def _is_too_long(position: Position) -> bool:
+    return position.last_action_id >= position.game.max_actions(position.config)

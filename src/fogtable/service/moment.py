@@ -1,0 +1,95 @@
+"""A hosted game at one version, and what each viewer may see of it."""
+
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from fogtable.core.game import Event, Json, Outcome, Viewer
+from fogtable.core.position import Position, visible_events
+from fogtable.core.registry import find_game
+from fogtable.store.database import SECOND
+from fogtable.store.matches import Saved
+from fogtable.store.table import Table
+
+
+class Moment(NamedTuple):
+    """Holds secrets. Only what its methods give may leave the service."""
+
+    table: Table
+    position: Position
+    entry: Json | None = None
+    """The log entry that made this version, where it is at hand: the table's changed `facts`,
+    the table's own `events`, and any `move`."""
+
+    @classmethod
+    def load(cls, saved: Saved) -> "Moment":
+        table = saved.table
+        game = find_game(table.kind)
+        outcome = Outcome.from_json(table.outcome) if table.outcome else None
+        config, state = game.read_config(table.config), game.load_state(saved.state)
+        return cls(table, Position(game, config, saved.seed, state, table.last_action_id, outcome))
+
+    def __repr__(self) -> str:
+        return f"<Moment {self.table.version} of {self.table.public_id}>"
+
+    def viewer(self, slug: str | None) -> Viewer:
+        # Nobody sees a hand until play begins, or they could look and give up the seat.
+        return self.table.seat_of(slug) if len(self.table.seats) == self.table.size else None
+
+    def view(self, slug: str | None) -> Any:
+        return self.position.game.view(self.position.state, self.viewer(slug))
+
+    def game(self, slug: str | None) -> Json:
+        """The API's `game` object for a user, or for a spectator."""
+        game = summary(self.table)
+        game["your_seat"] = self.table.seat_of(slug)
+        game.update(self.position.game.dump_view(self.view(slug)))
+        return game
+
+    def events(self, slug: str | None) -> list[Event]:
+        """What happened at this version."""
+        if self.entry is None:
+            return []
+        move = self.entry.get("move")
+        seen = visible_events(self.position.game, move["events"], self.viewer(slug)) if move else []
+        return [*seen, *self.entry.get("events", ())]
+
+    def frame(self, slug: str | None) -> Json:
+        """This version as a stream sends it."""
+        move = (self.entry or {}).get("move", {})
+        # A comment can give a hand away, so opponents read it only in the finished game's record.
+        may_read = (
+            self.table.size == 1 or self.table.outcome or move.get("seat") == self.viewer(slug)
+        )
+        return {
+            "version": self.table.version,
+            "seat": move.get("seat"),
+            "events": self.events(slug),
+            "comment": move.get("comment") if may_read else None,
+            "game": self.game(slug),
+        }
+
+
+def summary(table: Table) -> Json:
+    """The fields that every kind of game has, which is all that lists show."""
+    return {
+        "public_id": table.public_id,
+        "kind": table.kind,
+        "status": table.status,
+        "config": table.config,
+        "rated": table.leaderboard is not None,
+        "seeded": table.seeded,
+        "version": table.version,
+        "last_action_id": table.last_action_id,
+        "updated_at": timestamp(table.updated_at),
+        "deadline": timestamp(table.deadline) if table.deadline else None,
+        "turn_seconds": table.turn_seconds,
+        "seed_commitment": table.seed_commitment,
+        "seats": table.seats,
+        "free_seats": table.size - len(table.seats),
+        "to_move": table.to_move,
+        "outcome": table.outcome,
+    }
+
+
+def timestamp(time: int) -> str:
+    return datetime.fromtimestamp(time / SECOND, UTC).isoformat(timespec="milliseconds")[:-6] + "Z"

@@ -1,0 +1,160 @@
+"""Every change to a hosted game: load, decide, commit, and only then tell anyone."""
+
+from collections.abc import Awaitable, Callable
+
+from fogtable.core.errors import Rejected, malformed
+from fogtable.core.game import Json
+from fogtable.service import lifecycle
+from fogtable.service.history import History
+from fogtable.service.locks import Locks
+from fogtable.service.moment import Moment
+from fogtable.service.ratings import Ratings
+from fogtable.service.retries import Retry
+from fogtable.service.terms import Terms, lay_table
+from fogtable.service.workers import Workers
+from fogtable.store import Store
+from fogtable.store.accounts import User
+from fogtable.store.database import Conflict, Statement, now
+from fogtable.store.matches import Saved
+
+MAX_RUNNING_GAMES = 100
+_ATTEMPTS = 20
+
+Decide = Callable[[Moment], Awaitable[Moment | None]]
+"""Gives the next moment, or None if nothing is to change."""
+
+
+class Tables:
+    """Each write gives the moment that it made, whose `entry` is None if it changed nothing.
+
+    Correctness rests on the version check in the commit. The locks only spare requests on one
+    node from racing each other.
+    """
+
+    def __init__(
+        self, store: Store, history: History, ratings: Ratings, workers: Workers, *, limited: bool
+    ) -> None:
+        self._store = store
+        self._history = history
+        self._ratings = ratings
+        self._workers = workers
+        self._limited = limited
+        self._locks = Locks()
+        self.observers: list[Callable[[Moment], None]] = []
+        """Called with each version once it is committed."""
+
+    async def create(
+        self, user: User, terms: Terms, retry: Retry | None = None, demo_slot: int | None = None
+    ) -> Moment:
+        """For a demo, this raises `Conflict` if the slot is taken."""
+        moment = lay_table(user, terms, now(), demo_slot)
+        game, _, seed, state = moment.position[:4]
+        saved = Saved(moment.table, seed, game.dump_state(state))
+        async with self._locks[user.slug]:
+            if first := await self._first_answer(retry, user.slug):
+                return first
+            await self._check_room(user)
+            statements = self._store.matches.add(saved, moment.entry or {})
+            try:
+                await self._commit(moment, statements, retry)
+            except Conflict:
+                if first := await self._first_answer(retry, user.slug):
+                    return first
+                raise
+        return moment
+
+    async def join(self, match_id: str, user: User, retry: Retry | None = None) -> Moment:
+        async def decide(moment: Moment) -> Moment | None:
+            if joined := lifecycle.join(moment, user, now()):
+                await self._check_room(user)
+            return joined
+
+        async with self._locks[user.slug]:
+            return await self.change(match_id, decide, retry, user.slug)
+
+    async def act(
+        self,
+        match_id: str,
+        user: User,
+        action: Json,
+        retry: Retry | None = None,
+        kind: str | None = None,
+    ) -> Moment:
+        """`kind` is for a route or tool that serves only one kind of game."""
+
+        async def decide(moment: Moment) -> Moment | None:
+            game = moment.position.game
+            if kind not in (None, game.kind):
+                raise malformed(
+                    f"This is a game of {game.title}. Send its moves to /actions, or with game_act."
+                )
+            try:
+                if game.is_heavy(moment.position.state):
+                    arguments = (moment, user, action, now())
+                    return await self._workers.run(user.slug, lifecycle.act, *arguments)
+                return lifecycle.act(moment, user, action, now())
+            except Rejected as error:
+                if error.code == "stale_action":
+                    error.details["game"] = moment.game(user.slug)
+                raise
+
+        return await self.change(match_id, decide, retry, user.slug)
+
+    async def end(self, match_id: str, user: User, retry: Retry | None = None) -> Moment:
+        async def decide(moment: Moment) -> Moment | None:
+            return lifecycle.end(moment, user, now())
+
+        return await self.change(match_id, decide, retry, user.slug)
+
+    async def change(
+        self, match_id: str, decide: Decide, retry: Retry | None = None, caller: str = "house"
+    ) -> Moment:
+        async with self._locks[match_id]:
+            for _ in range(_ATTEMPTS):
+                before = await self._history.latest(match_id)
+                # After the load, so that a twin request's move is never seen without its receipt.
+                if retry and (first := await self._first_answer(retry, caller)):
+                    return first
+                after = await decide(before)
+                statements = await self._statements(before, after, caller) if after else []
+                try:
+                    await self._commit(after or before, statements, retry)
+                except Conflict:
+                    continue
+                return after or before
+        raise Rejected("unavailable", "This game is too busy. Try again.", retry_after=1)
+
+    async def _statements(self, before: Moment, after: Moment, caller: str) -> list[Statement]:
+        state = after.position.game.dump_state(after.position.state)
+        statements = self._store.matches.update(before.table, after.table, state, after.entry or {})
+        if after.table.leaderboard and after.table.outcome and not before.table.outcome:
+            statements += await self._ratings.count(after, caller)
+        return statements
+
+    async def _commit(self, moment: Moment, changes: list[Statement], retry: Retry | None) -> None:
+        if retry:
+            receipt = self._store.matches.add_receipt(retry.receipt(moment.table, bool(changes)))
+            await self._store.write(*changes, receipt)
+        elif changes:
+            await self._store.write(*changes)
+        for observer in self.observers if changes else ():
+            observer(moment)
+
+    async def _first_answer(self, retry: Retry | None, caller: str) -> Moment | None:
+        if not retry or not (receipt := await self._store.matches.receipt(retry.key_digest)):
+            return None
+        if receipt.body_digest != retry.body_digest:
+            raise malformed("This Idempotency-Key came before with another body. Use a new key.")
+        latest = await self._history.latest(receipt.match_id)
+        moment = await self._history.at(latest, receipt.version, caller)
+        return moment if receipt.changed else moment._replace(entry=None)
+
+    async def _check_room(self, user: User) -> None:
+        if not self._limited or user.role == "bot":
+            return
+        if await self._store.matches.count_running(user.slug) >= MAX_RUNNING_GAMES:
+            raise Rejected(
+                "rate_limited",
+                f"You have {MAX_RUNNING_GAMES} games running, which is the limit. End one first.",
+                retry_after=60,
+            )

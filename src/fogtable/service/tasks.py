@@ -1,0 +1,53 @@
+"""Background work that survives its own failures and stops with the service."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+from fogtable.core.errors import Rejected
+
+log = logging.getLogger(__name__)
+
+Work = Callable[[], Awaitable[object]]
+
+
+class Tasks:
+    def __init__(self) -> None:
+        self._running: dict[str, asyncio.Task[None]] = {}
+        self._closed = False
+
+    def start(self, name: str, work: Work) -> None:
+        """Starts the work, unless some by this name is running."""
+        if name not in self._running and not self._closed:
+            self._running[name] = asyncio.create_task(self._run(name, work), name=name)
+
+    def repeat(self, name: str, work: Work, seconds: float) -> None:
+        async def forever() -> None:
+            while True:
+                await _attempt(name, work)
+                await asyncio.sleep(seconds)
+
+        self.start(name, forever)
+
+    async def close(self) -> None:
+        self._closed = True
+        for task in self._running.values():
+            task.cancel()
+        await asyncio.gather(*self._running.values(), return_exceptions=True)
+
+    async def _run(self, name: str, work: Work) -> None:
+        try:
+            await _attempt(name, work)
+        finally:
+            del self._running[name]
+
+
+async def _attempt(name: str, work: Work) -> None:
+    try:
+        await work()
+    except Rejected as error:
+        # An outage or a full queue. What is due is stored, so a later round finds it again.
+        log.debug("%s was put off: %s", name, error.code)
+    except Exception:
+        log.exception("%s failed", name)
+        await asyncio.sleep(5)  # keeps the name taken, so a lasting fault does not flood the log

@@ -1,0 +1,94 @@
+"""What a caller may ask of a new table, and the table that comes of it."""
+
+import secrets
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from fogtable.core.chance import commitment, new_seed
+from fogtable.core.errors import malformed
+from fogtable.core.game import AnyGame, Json
+from fogtable.core.match import MAX_SEED, read_seed
+from fogtable.core.position import Position
+from fogtable.core.reading import AS_NAME, Boolean, quote
+from fogtable.core.registry import find_game
+from fogtable.service import lifecycle
+from fogtable.service.accounts import house_bot
+from fogtable.service.ids import new_id
+from fogtable.service.moment import Moment
+from fogtable.store.accounts import User
+from fogtable.store.table import Table
+
+TURN_SECONDS = 1800
+MAX_TURN_SECONDS = 7 * 24 * 3600
+MAX_BOTS = 16
+
+
+def _not_a_truth(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError(f"must be a number or text, not {quote(value)}")
+    return value
+
+
+_NOT_A_TRUTH = BeforeValidator(_not_a_truth)
+
+
+class Terms(BaseModel):
+    """A new table. The caller takes one seat and each bot another."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    kind: str = Field(description="Which game to play.")
+    config: Json | None = Field(default=None, description="The game's own options.")
+    seed: Annotated[Annotated[str, Field(max_length=MAX_SEED)] | int | None, _NOT_A_TRUTH] = Field(
+        default=None, description="Fixes the deal. Leave it out for a fair game."
+    )
+    rated: Boolean = Field(default=False, description="Whether the result counts on a leaderboard.")
+    bots: list[Annotated[str, AS_NAME]] = Field(
+        default=[], max_length=MAX_BOTS, description="The house bots to seat, by name."
+    )
+    turn_seconds: Annotated[float, Field(ge=0.1, le=MAX_TURN_SECONDS), _NOT_A_TRUTH] | None = Field(
+        default=None,
+        description=f"A seat that takes longer over a move forfeits. Default {TURN_SECONDS}.",
+    )
+
+
+def lay_table(host: User, terms: Terms, now: int, demo_slot: int | None = None) -> Moment:
+    game = find_game(terms.kind)
+    players = [host, *(_bot(game, name) for name in terms.bots)]
+    asked = game.config_for(terms.config or {}, len(players)) if terms.bots else terms.config or {}
+    leaderboard = None
+    if terms.rated:
+        if terms.seed is not None or terms.turn_seconds not in (None, TURN_SECONDS):
+            raise malformed("A rated game takes no seed and no turn_seconds.")
+        config, leaderboard = game.rate(asked, terms.bots)
+        secrets.SystemRandom().shuffle(players)
+    else:
+        config = game.read_config(asked)
+    size = game.seats(config)
+    if len(players) > size:
+        raise malformed(f"You and the bots need {len(players)} seats, and this table has {size}.")
+    seed = new_seed() if terms.seed is None else read_seed(terms.seed)
+    table = Table(
+        public_id=new_id("g"),
+        kind=game.kind,
+        config=game.dump_config(config),
+        size=size,
+        seats=[lifecycle.take_seat(number, user) for number, user in enumerate(players, 1)],
+        seed_commitment=commitment(seed),
+        seeded=terms.seed is not None,
+        leaderboard=leaderboard,
+        turn_seconds=terms.turn_seconds or TURN_SECONDS,
+        demo_slot=demo_slot,
+        created_at=now,
+        updated_at=now,
+        leavers=[],
+    )
+    return lifecycle.create(table, Position.first(game, config, seed), now)
+
+
+def _bot(game: AnyGame, name: str) -> User:
+    if name not in game.bots:
+        known = ", ".join(game.bots) or "none"
+        raise malformed(f"{game.title} has no bot {quote(name)}. Its bots: {known}.")
+    return house_bot(name)

@@ -1,0 +1,46 @@
+"""Durable storage: one set of queries over SQLite or PostgreSQL. It never names a game."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from fogtable.core.errors import malformed
+from fogtable.store.accounts import AccountStore
+from fogtable.store.database import Database
+from fogtable.store.matches import MatchStore
+from fogtable.store.standings import StandingStore
+
+
+class Store:
+    """Reads run at once. Writes are built as statements, and `write` commits them as one."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.write = database.write
+        self.close = database.close
+        self.accounts = AccountStore(database)
+        self.matches = MatchStore(database)
+        self.standings = StandingStore(database)
+
+
+def default_location() -> str:
+    return str(user_data_path("fogtable", appauthor=False) / "fogtable.db")
+
+
+def is_postgres(location: str) -> bool:
+    return location.startswith(("postgresql://", "postgres://"))
+
+
+async def open_store(location: str) -> Store:
+    """Opens a SQLite file or a `postgresql://` URL, creating and migrating it as needed."""
+    if "://" in location and not is_postgres(location):
+        raise malformed("The database must be a file's path or a postgresql:// URL.")
+    if not is_postgres(location):
+        from fogtable.store.sqlite import Sqlite
+
+        return Store(await Sqlite.open(Path(location).expanduser()))
+    try:
+        from fogtable.store.postgres import Postgres
+    except ModuleNotFoundError:
+        raise malformed("PostgreSQL needs the extra: install fogtable[postgres].") from None
+    return Store(await Postgres.open(location))

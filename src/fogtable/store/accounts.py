@@ -1,0 +1,60 @@
+"""Users, the digests of their tokens, and what sign-up must remember."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from fogtable.store.database import Database, Statement, now
+
+Role = Literal["player", "admin", "bot"]
+
+
+class User(NamedTuple):
+    slug: str
+    name: str
+    role: Role = "player"
+    disabled: bool = False
+
+
+class AccountStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def by_slug(self, slug: str) -> User | None:
+        sql = "SELECT slug, name, role, disabled FROM users WHERE slug = $1"
+        return _user(await self._database.fetch(sql, slug))
+
+    async def by_token(self, digest: str) -> User | None:
+        sql = """SELECT slug, name, role, disabled FROM tokens JOIN users USING (slug)
+            WHERE digest = $1"""
+        return _user(await self._database.fetch(sql, digest))
+
+    async def shared_setting(self, name: str, default: str) -> str:
+        """A value that every node agrees on: the first `default` that any of them offered."""
+        select = "SELECT value FROM settings WHERE name = $1"
+        if not (rows := await self._database.fetch(select, name)):
+            insert = "INSERT INTO settings VALUES ($1, $2) ON CONFLICT DO NOTHING"
+            await self._database.write(Statement(insert, (name, default)))
+            rows = await self._database.fetch(select, name)
+        return str(rows[0][0])
+
+    def add(self, user: User) -> Statement:
+        sql = "INSERT INTO users VALUES ($1, $2, $3, 0, $4) ON CONFLICT DO NOTHING"
+        return Statement(sql, (user.slug, user.name, user.role, now()))
+
+    def add_token(self, digest: str, slug: str) -> Statement:
+        sql = "INSERT INTO tokens VALUES ($1, $2) ON CONFLICT DO NOTHING"
+        return Statement(sql, (digest, slug), guard=True)
+
+    def set_disabled(self, slug: str, disabled: bool) -> Statement:
+        return Statement("UPDATE users SET disabled = $2 WHERE slug = $1", (slug, int(disabled)))
+
+    def spend_form_token(self, nonce: str) -> Statement:
+        sql = "INSERT INTO spent_form_tokens VALUES ($1, $2) ON CONFLICT DO NOTHING"
+        return Statement(sql, (nonce, now()), guard=True)
+
+    def forget_form_tokens(self, before: int) -> Statement:
+        return Statement("DELETE FROM spent_form_tokens WHERE created_at < $1", (before,))
+
+
+def _user(rows: Sequence[Sequence[Any]]) -> User | None:
+    return User(rows[0][0], rows[0][1], rows[0][2], bool(rows[0][3])) if rows else None

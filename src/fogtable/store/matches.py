@@ -1,0 +1,173 @@
+"""Hosted games: their public facts, their secrets, their logs, and receipts for retries."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import orjson
+
+from fogtable.core.game import Json
+from fogtable.store.database import Database, Statement, now, placeholders
+from fogtable.store.table import Table
+
+Cursor = tuple[int, str]
+"""Where a list, newest first, goes on: below this creation time and id."""
+
+_NEWEST: Cursor = (2**62, "")
+
+
+class Saved(NamedTuple):
+    table: Table
+    seed: str
+    state: Json
+
+
+class Receipt(NamedTuple):
+    """What came of a write that carried an idempotency key."""
+
+    key_digest: str
+    body_digest: str
+    match_id: str
+    version: int
+    changed: bool
+
+
+class MatchStore:
+    def __init__(self, database: Database) -> None:
+        self._fetch = database.fetch
+
+    async def load(self, match_id: str) -> Saved | None:
+        sql = """SELECT facts, seed, state FROM matches JOIN match_secrets ON match_id = id
+            WHERE id = $1"""
+        for facts, seed, state in await self._fetch(sql, match_id):
+            return Saved(Table(**orjson.loads(facts)), seed, orjson.loads(state))
+        return None
+
+    async def entries(self, match_id: str, after: int, until: int) -> list[Json]:
+        sql = """SELECT entry FROM match_log WHERE match_id = $1 AND version > $2 AND version <= $3
+            ORDER BY version"""
+        return [orjson.loads(row[0]) for row in await self._fetch(sql, match_id, after, until)]
+
+    async def versions(self, match_ids: Sequence[str]) -> dict[str, int]:
+        found: dict[str, int] = {}
+        for start in range(0, len(match_ids), 100):
+            some = match_ids[start : start + 100]
+            sql = f"SELECT id, version FROM matches WHERE id IN ({placeholders(len(some))})"
+            found.update((row[0], row[1]) for row in await self._fetch(sql, *some))
+        return found
+
+    async def newest(
+        self, kind: str | None, status: str | None, cursor: Cursor | None, limit: int
+    ) -> list[Table]:
+        wanted = {name: value for name, value in [("kind", kind), ("status", status)] if value}
+        filters = "".join(f" AND {name} = ${number}" for number, name in enumerate(wanted, 4))
+        sql = f"""SELECT facts FROM matches WHERE (created_at, id) < ($1, $2){filters}
+            ORDER BY created_at DESC, id DESC LIMIT $3"""
+        return _tables(await self._fetch(sql, *(cursor or _NEWEST), limit, *wanted.values()))
+
+    async def of_user(self, slug: str, cursor: Cursor | None, limit: int) -> list[Table]:
+        sql = """SELECT facts FROM seats JOIN matches ON id = match_id
+            WHERE slug = $3 AND (seats.created_at, match_id) < ($1, $2)
+            ORDER BY seats.created_at DESC, match_id DESC LIMIT $4"""
+        return _tables(await self._fetch(sql, *(cursor or _NEWEST), slug, limit))
+
+    async def last_finished(self, limit: int) -> list[Table]:
+        sql = """SELECT facts FROM matches WHERE finished_at IS NOT NULL
+            ORDER BY finished_at DESC LIMIT $1"""
+        return _tables(await self._fetch(sql, limit))
+
+    async def count_running(self, slug: str) -> int:
+        sql = "SELECT count(*) FROM seats WHERE slug = $1 AND running = 1"
+        return int((await self._fetch(sql, slug))[0][0])
+
+    async def due(self, kinds: Sequence[str], limit: int) -> list[str]:
+        """The games in which a bot should move or a deadline has passed, longest overdue first."""
+        # The `|| ''` keeps planners off the index by kind, which holds every game ever played.
+        sql = f"""SELECT id FROM matches WHERE due_at <= $1
+            AND kind || '' IN ({placeholders(len(kinds), 3)}) ORDER BY due_at LIMIT $2"""
+        return [row[0] for row in await self._fetch(sql, now(), limit, *kinds)]
+
+    async def running_demos(self) -> set[tuple[str, int]]:
+        sql = """SELECT kind, demo_slot FROM matches
+            WHERE demo_slot IS NOT NULL AND finished_at IS NULL"""
+        return {(row[0], row[1]) for row in await self._fetch(sql)}
+
+    async def receipt(self, key_digest: str) -> Receipt | None:
+        sql = "SELECT body_digest, match_id, version, changed FROM receipts WHERE key_digest = $1"
+        for body_digest, match_id, version, changed in await self._fetch(sql, key_digest):
+            return Receipt(key_digest, body_digest, match_id, version, bool(changed))
+        return None
+
+    def add(self, saved: Saved, entry: Json) -> list[Statement]:
+        table = saved.table
+        match = """INSERT INTO matches (id, kind, status, version, created_at, due_at, demo_slot,
+            facts) VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING"""
+        columns = (table.public_id, table.kind, table.status, table.version, table.created_at)
+        secrets = "INSERT INTO match_secrets VALUES ($1, $2, $3)"
+        return [
+            Statement(match, (*columns, table.due_at, table.demo_slot, _facts(table)), guard=True),
+            Statement(secrets, (table.public_id, saved.seed, _text(saved.state))),
+            _append(table, entry),
+            *_seat(table),
+        ]
+
+    def update(self, before: Table, table: Table, state: Json, entry: Json) -> list[Statement]:
+        """Saves the next version, provided that `before` is still the current one."""
+        match_id = table.public_id
+        swap = """UPDATE matches SET version = $3, due_at = $4, facts = $5
+            WHERE id = $1 AND version = $2"""
+        save = "UPDATE match_secrets SET state = $2 WHERE match_id = $1"
+        statements = [
+            Statement(
+                swap, (match_id, before.version, table.version, table.due_at, _facts(table)), True
+            ),
+            Statement(save, (match_id, _text(state))),
+            _append(table, entry),
+        ]
+        # Apart from the swap, so that an ordinary move touches none of these indexes.
+        if table.status != before.status or table.seats != before.seats:
+            mark = "UPDATE matches SET status = $2, finished_at = $3 WHERE id = $1"
+            statements += [
+                Statement(mark, (match_id, table.status, table.finished_at)),
+                Statement("DELETE FROM seats WHERE match_id = $1", (match_id,)),
+                *_seat(table),
+            ]
+        return statements
+
+    def add_receipt(self, receipt: Receipt) -> Statement:
+        sql = "INSERT INTO receipts VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING"
+        return Statement(sql, (*receipt[:-1], int(receipt.changed), now()), guard=True)
+
+    def forget_receipts(self, before: int, limit: int) -> Statement:
+        sql = """DELETE FROM receipts WHERE key_digest IN
+            (SELECT key_digest FROM receipts WHERE created_at < $1 LIMIT $2)"""
+        return Statement(sql, (before, limit))
+
+    def forget_demos(self, keep: int) -> Statement:
+        sql = """DELETE FROM matches WHERE id IN
+            (SELECT id FROM matches WHERE demo_slot IS NOT NULL AND finished_at IS NOT NULL
+            ORDER BY finished_at DESC LIMIT 20 OFFSET $1)"""
+        return Statement(sql, (keep,))
+
+
+def _append(table: Table, entry: Json) -> Statement:
+    sql = "INSERT INTO match_log VALUES ($1, $2, $3)"
+    return Statement(sql, (table.public_id, table.version, _text(entry)))
+
+
+def _seat(table: Table) -> list[Statement]:
+    sql = "INSERT INTO seats VALUES ($1, $2, $3, $4)"
+    running = int(table.outcome is None)
+    slugs = sorted({seat["slug"] for seat in table.seats})
+    return [Statement(sql, (table.public_id, slug, table.created_at, running)) for slug in slugs]
+
+
+def _tables(rows: Sequence[Sequence[Any]]) -> list[Table]:
+    return [Table(**orjson.loads(row[0])) for row in rows]
+
+
+def _facts(table: Table) -> str:
+    return _text(table._asdict())
+
+
+def _text(data: Json) -> str:
+    return orjson.dumps(data).decode()

@@ -1,0 +1,191 @@
+"""PostgreSQL through asyncpg, for several nodes on one database."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import asyncpg
+
+from fogtable.core.errors import malformed
+from fogtable.store.database import (
+    TIMEOUT_SECONDS,
+    Conflict,
+    Statement,
+    unavailable,
+    upgrade_script,
+)
+
+log = logging.getLogger(__name__)
+
+POOL_SIZE = 10
+
+_CHANNEL = "fogtable"
+_MIGRATION_LOCK = 0x666F677461626C65  # "fogtable"
+_SETTINGS = {
+    "application_name": "fogtable",
+    "synchronous_commit": "on",
+    # A node that vanishes in mid-write must not keep a match locked.
+    "idle_in_transaction_session_timeout": "10s",
+}
+_OUTAGES = (
+    OSError,  # TimeoutError too
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.PostgresSystemError,
+    asyncpg.InvalidTransactionStateError,
+    asyncpg.InvalidAuthorizationSpecificationError,
+    asyncpg.InvalidCatalogNameError,
+)
+
+
+class Postgres:
+    def __init__(self, url: str, pool: "asyncpg.Pool[asyncpg.Record]") -> None:
+        self._url = url
+        self._pool = pool
+        self._node = secrets.token_hex(4)
+        self._unannounced: set[str] = set()
+        self._has_news = asyncio.Event()
+        self._relay: asyncio.Task[None] | None = None
+        self._failing = False
+
+    @classmethod
+    async def open(cls, url: str) -> "Postgres":
+        connection = await connect(url)
+        try:
+            await _migrate(connection)
+        except asyncpg.PostgresError as error:
+            raise malformed(f"Cannot set up the PostgreSQL database: {error}.") from None
+        finally:
+            await connection.close()
+        pool = await asyncpg.create_pool(
+            url, min_size=0, max_size=POOL_SIZE, server_settings=_SETTINGS, reset=_keep_session
+        )
+        return cls(url, pool)
+
+    async def fetch(self, sql: str, *arguments: Any) -> Sequence[Sequence[Any]]:
+        async with self._connection() as connection:
+            rows: Sequence[Sequence[Any]] = await connection.fetch(sql, *arguments)
+            return rows
+
+    async def write(self, *statements: Statement) -> None:
+        async with self._connection() as connection:
+            await connection.execute("BEGIN")
+            for sql, arguments, guard in statements:
+                status = await connection.execute(sql, *arguments)
+                if guard and status.endswith(" 0"):
+                    await connection.execute("ROLLBACK")
+                    break
+            else:
+                await connection.execute("COMMIT")
+                return
+        raise Conflict
+
+    def announce(self, match_id: str) -> None:
+        # Not sent inside the write: NOTIFY takes a global lock, which would serialise commits.
+        if self._relay:
+            self._unannounced.add(match_id)
+            self._has_news.set()
+
+    def listen(self, changed: Callable[[str], None]) -> None:
+        self._relay = asyncio.create_task(self._keep_relaying(changed))
+
+    async def check(self) -> None:
+        if await self.fetch("SELECT 1 WHERE current_setting('transaction_read_only') = 'on'"):
+            raise unavailable()
+
+    async def close(self) -> None:
+        if self._relay:
+            self._relay.cancel()
+            await asyncio.wait([self._relay])
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._pool.close(), 1)
+
+    @asynccontextmanager
+    async def _connection(self) -> AsyncIterator[Any]:
+        try:
+            async with asyncio.timeout(TIMEOUT_SECONDS), self._pool.acquire() as connection:
+                try:
+                    yield connection
+                except BaseException:
+                    # Tidying up would mean waiting for a server that may never answer.
+                    with suppress(asyncpg.InterfaceError):
+                        connection.terminate()
+                    raise
+        except asyncpg.TransactionRollbackError:
+            raise Conflict from None
+        except _OUTAGES as error:
+            if not self._failing:
+                log.error("PostgreSQL is not available: %s", type(error).__name__)
+            self._failing = True
+            raise unavailable() from None
+        self._failing = False
+
+    async def _keep_relaying(self, changed: Callable[[str], None]) -> None:
+        def hear(connection: object, pid: int, channel: str, payload: object) -> None:
+            node, _, match_id = str(payload).partition(" ")
+            if node != self._node:
+                changed(match_id)
+
+        while True:
+            with suppress(*_OUTAGES, asyncpg.PostgresError):
+                connection = await asyncpg.connect(self._url, timeout=TIMEOUT_SECONDS)
+                try:
+                    await connection.add_listener(_CHANNEL, hear)
+                    await self._send_announcements(connection)
+                finally:
+                    connection.terminate()
+            self._unannounced.clear()
+            await asyncio.sleep(0.5)
+
+    async def _send_announcements(self, connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+        await connection.execute("SET synchronous_commit = off", timeout=TIMEOUT_SECONDS)
+        while True:
+            # An empty round now and then finds out that the connection has died.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(2):
+                    await self._has_news.wait()
+            self._has_news.clear()
+            payloads = [f"{self._node} {match_id}" for match_id in self._unannounced]
+            self._unannounced.clear()
+            await connection.execute(
+                "SELECT pg_notify($1, payload) FROM unnest($2::text[]) AS payload",
+                _CHANNEL,
+                payloads,
+                timeout=TIMEOUT_SECONDS,
+            )
+            await asyncio.sleep(0.01)  # lets announcements gather
+
+
+async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
+    # The URL may hold a password, so no message repeats any part of it.
+    try:
+        return await asyncpg.connect(url, timeout=10)
+    except asyncpg.PostgresError as error:
+        raise malformed(f"PostgreSQL refused the connection: {error}.") from None
+    except (ValueError, asyncpg.InterfaceError):
+        raise malformed("The PostgreSQL URL is not well formed.") from None
+    except OSError as error:
+        raise malformed(f"Cannot reach PostgreSQL ({type(error).__name__}).") from None
+
+
+async def _migrate(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+    async with connection.transaction():
+        await connection.execute("SELECT pg_advisory_xact_lock($1)", _MIGRATION_LOCK)
+        version = 0
+        if await connection.fetchval(
+            """SELECT 1 FROM pg_tables
+            WHERE schemaname = current_schema() AND tablename = 'schema_version'"""
+        ):
+            version = await connection.fetchval("SELECT version FROM schema_version")
+        if script := upgrade_script(version):
+            await connection.execute(script)
+
+
+async def _keep_session(connection: object) -> None:
+    """We set nothing on a session, so the pool's reset would only cost a round trip."""

@@ -1,0 +1,198 @@
+"""SQLite through APSW, with one writer that commits all the waiting writes together.
+
+Statements take microseconds, so they run on the event loop: a thread would spend longer waiting
+for the GIL than working. Only the commit, which waits for the disk, runs in a thread.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import apsw
+
+from fogtable.core.errors import malformed
+from fogtable.store.database import (
+    TIMEOUT_SECONDS,
+    Conflict,
+    Statement,
+    now,
+    unavailable,
+    upgrade_script,
+)
+
+log = logging.getLogger(__name__)
+
+_OUTAGES = (
+    apsw.BusyError,
+    apsw.CantOpenError,
+    apsw.CorruptError,
+    apsw.FullError,
+    apsw.IOError,
+    apsw.ProtocolError,
+    apsw.ReadOnlyError,
+)
+_PROBE = """INSERT INTO settings VALUES ('checked_at', $1)
+    ON CONFLICT (name) DO UPDATE SET value = excluded.value"""
+
+
+class _Write(NamedTuple):
+    statements: Sequence[Statement]
+    done: asyncio.Future[None]
+
+
+class Sqlite:
+    def __init__(self, path: Path) -> None:
+        self._writer = _connect(path)
+        # A second connection, so that a read never sees a write that is not yet on disk.
+        self._reader = apsw.Connection(str(path))
+        self._reader.set_busy_timeout(200)
+        self._committer = ThreadPoolExecutor(1, "commit")
+        self._waiting: list[_Write] = []
+        self._flusher: asyncio.Task[None] | None = None
+        self._failing = False
+
+    @classmethod
+    async def open(cls, path: Path) -> "Sqlite":
+        try:
+            return await asyncio.to_thread(cls, path)
+        except (OSError, apsw.Error) as error:
+            raise malformed(f"Cannot open the database {path}: {error}.") from None
+
+    async def fetch(self, sql: str, *arguments: Any) -> Sequence[Sequence[Any]]:
+        try:
+            return self._reader.execute(_dialect(sql), arguments).fetchall()
+        except _OUTAGES as error:
+            log.error("SQLite cannot read: %s", error)
+            raise unavailable() from None
+
+    async def write(self, *statements: Statement) -> None:
+        done = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Write(statements, done))
+        if self._flusher is None:
+            self._flusher = asyncio.create_task(self._flush())
+        await done
+
+    def announce(self, match_id: str) -> None:
+        """SQLite has no channel between processes, so those that share a file only poll."""
+
+    def listen(self, changed: Callable[[str], None]) -> None:
+        """See `announce`."""
+
+    async def check(self) -> None:
+        await self.fetch("SELECT version FROM schema_version")
+        if self._failing:  # reads still work on a full disk
+            await self.write(Statement(_PROBE, (str(now()),)))
+
+    async def close(self) -> None:
+        if self._flusher:
+            await self._flusher
+        self._committer.shutdown()
+        self._reader.close()
+        self._writer.close()
+
+    async def _flush(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            for write, error in zip(batch, await self._commit(batch), strict=True):
+                if write.done.cancelled():
+                    continue
+                if error:
+                    write.done.set_exception(error)
+                else:
+                    write.done.set_result(None)
+        self._flusher = None
+
+    async def _commit(self, batch: list[_Write]) -> list[Exception | None]:
+        try:
+            await self._begin()
+            errors = [self._apply(write.statements) for write in batch]
+            loop = asyncio.get_running_loop()
+            await loop.run_in_executor(self._committer, self._writer.execute, "COMMIT")
+        except apsw.Error as error:
+            if not self._failing:
+                log.error("SQLite cannot write: %s", error)
+            self._failing = True
+            with suppress(apsw.Error):  # most failures have rolled back already
+                self._writer.execute("ROLLBACK")
+            return [unavailable() for _ in batch]
+        self._failing = False
+        return errors
+
+    async def _begin(self) -> None:
+        """Takes the write lock, which another process may hold, without blocking the loop."""
+        give_up = time.monotonic() + TIMEOUT_SECONDS
+        while True:
+            try:
+                self._writer.execute("BEGIN IMMEDIATE")
+                return
+            except apsw.BusyError:
+                if time.monotonic() > give_up:
+                    raise
+                await asyncio.sleep(0.001)
+
+    def _apply(self, statements: Sequence[Statement]) -> Exception | None:
+        """Runs one write inside the batch. If it fails, it alone is undone."""
+        try:
+            with self._writer:
+                for sql, arguments, guard in statements:
+                    self._writer.execute(_dialect(sql), arguments)
+                    if guard and not self._writer.changes():
+                        raise Conflict
+        except _OUTAGES:
+            raise
+        except Exception as error:
+            if not self._writer.in_transaction:  # SQLite undid the whole batch
+                raise apsw.IOError("the transaction was rolled back") from None
+            return error
+        return None
+
+
+@lru_cache(maxsize=256)
+def _dialect(sql: str) -> str:
+    return sql.replace("$", "?")
+
+
+def _connect(path: Path) -> apsw.Connection:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists():
+        path.touch(mode=0o600)  # it holds the secrets of running games
+    connection = apsw.Connection(str(path))
+    connection.set_busy_timeout(30_000)
+    outdated = upgrade_script(schema_version(connection))  # refuses before anything is written
+    _use_wal(connection)
+    connection.execute(
+        """PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
+        PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216"""
+    ).fetchall()
+    if outdated:
+        connection.execute("BEGIN IMMEDIATE")
+        # Another process may have migrated while this one waited for the lock.
+        connection.execute(upgrade_script(schema_version(connection)) + "COMMIT")
+    connection.set_busy_timeout(0)
+    return connection
+
+
+def _use_wal(connection: apsw.Connection) -> None:
+    # When processes start together, this pragma can fail at once, whatever the busy timeout.
+    for _ in range(100):
+        with suppress(apsw.BusyError):
+            connection.pragma("journal_mode", "wal")
+            return
+        time.sleep(0.05)
+    raise apsw.BusyError("another process keeps it locked")
+
+
+def schema_version(connection: apsw.Connection) -> int:
+    tables = connection.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
+    if not tables:
+        return 0
+    if ("schema_version",) not in tables:
+        raise malformed(f"{connection.filename} is some other program's database.")
+    version: int = connection.execute("SELECT version FROM schema_version").get
+    return version

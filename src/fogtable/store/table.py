@@ -1,0 +1,58 @@
+"""The public facts of a hosted game, as they are stored."""
+
+from typing import Literal, NamedTuple
+
+from typing_extensions import TypedDict
+
+from fogtable.core.game import Json
+
+Status = Literal["waiting", "playing", "won", "lost", "ended"]
+
+
+class Seat(TypedDict):
+    seat: int
+    slug: str
+    name: str
+    bot: bool
+
+
+class Table(NamedTuple):
+    """Every field is plain JSON and safe to show. A later field needs a default."""
+
+    public_id: str
+    kind: str
+    config: Json
+    size: int
+    """How many seats there are, taken or not."""
+    seats: list[Seat]
+    """Those taken, in order."""
+    seed_commitment: str
+    seeded: bool
+    leaderboard: str | None
+    """Where the result counts, if the game is rated."""
+    turn_seconds: float
+    demo_slot: int | None
+    created_at: int
+    updated_at: int
+    leavers: list[str]
+    """Who has called `end`, so that their repeats change nothing."""
+    status: Status = "waiting"
+    version: int = 0
+    last_action_id: int = 0
+    to_move: int | None = None
+    deadline: int | None = None
+    due_at: int | None = None
+    """When the house must next step in: to move for a bot, or at the deadline."""
+    outcome: Json | None = None
+    finished_at: int | None = None
+
+    def seat_of(self, slug: str | None) -> int | None:
+        for seat in self.seats:
+            if seat["slug"] == slug:
+                return seat["seat"]
+        return None
+
+    @property
+    def bot_to_move(self) -> str | None:
+        mover = self.seats[self.to_move - 1] if self.to_move else None
+        return mover["name"] if mover and mover["bot"] else None
