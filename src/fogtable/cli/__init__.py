@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import fogtable
-from fogtable.cli import database, mcp, serve, user, verify
+from fogtable.cli import database, evaluate, mcp, serve, user, verify
 from fogtable.core.errors import Rejected
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ app.command()(mcp.mcp)
 app.add_typer(user.app, name="user")
 app.add_typer(database.app, name="db")
 app.command()(verify.verify)
+app.command("eval")(evaluate.evaluate)
+app.command()(evaluate.compare)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,0 +1,1 @@
+"""Evaluations: fixed suites, any agent, and statistics that hold up at few games."""

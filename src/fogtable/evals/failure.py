@@ -1,0 +1,19 @@
+"""A game that could not be played, which is not a game lost."""
+
+_MAX_SUMMARY = 300
+
+
+class AgentFailed(Exception):
+    """A function crashed or a provider kept failing. The game is played again on resuming."""
+
+    def __init__(self, summary: str, details: str = "") -> None:
+        super().__init__(summary, details)
+        self.summary, self.details = summary, details
+
+    def __str__(self) -> str:
+        return one_line(self.summary)
+
+
+def one_line(text: str) -> str:
+    line = " ".join("".join(c if c.isprintable() else " " for c in text).split()).rstrip(".")
+    return line if len(line) <= _MAX_SUMMARY else line[: _MAX_SUMMARY - 1] + "…"
