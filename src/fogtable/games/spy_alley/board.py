@@ -1,6 +1,5 @@
 """What is printed in the box: the nationalities, the items, their prices and the 33 spaces."""
 
-from collections.abc import Set
 from typing import Literal, NamedTuple, get_args
 
 Nationality = Literal["french", "german", "spanish", "italian", "american", "russian"]
@@ -114,9 +113,9 @@ def route(location: int, steps: int, money: int) -> Route:
     return found
 
 
-def missing(nationality: Nationality, equipment: Set[Item], wild_cards: int) -> int:
+def missing(nationality: Nationality, equipment: frozenset[Item], wild_cards: int) -> int:
     """How many more items a spy of this nationality needs in order to win."""
-    return max(sum(item not in equipment for item in SETS[nationality]) - wild_cards, 0)
+    return max(len(_PRICES) - len(equipment.intersection(SETS[nationality])) - wild_cards, 0)
 
 
 def _walk(location: int, steps: int) -> Route:

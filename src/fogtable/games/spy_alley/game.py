@@ -1,6 +1,7 @@
 """Spy Alley behind the game protocol."""
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -21,7 +22,8 @@ from fogtable.games.spy_alley.schema import SpyAlleyView
 from fogtable.games.spy_alley.state import State, dump_state, load_state
 from fogtable.games.spy_alley.view import View, dump_view, view_of
 
-_RATED_OPPONENTS = ["bluffer"] * 3
+_LEADERBOARD = "spy-alley"
+_RATED_OPPONENTS = ("bluffer",) * 3
 
 
 class SpyAlleyConfig(BaseModel):
@@ -42,7 +44,7 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
     view_type = SpyAlleyView
     action_key = "player_action"
     requires_last_action_id = True
-    leaderboards = ("spy-alley",)
+    leaderboards = MappingProxyType({_LEADERBOARD: ({"players": 4}, _RATED_OPPONENTS)})
     demos = (
         ({"players": 4}, ("detective", "bluffer", "collector", "random")),
         ({"players": 4}, ("bluffer", "detective", "bluffer", "bluffer")),
@@ -119,11 +121,11 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
 
     def rate(self, config: Json, bots: Sequence[str]) -> tuple[SpyAlleyConfig, str]:
         chosen = self.read_config({"players": 4, **config})
-        if chosen.players != 4 or list(bots) != _RATED_OPPONENTS:
+        if chosen.players != 4 or tuple(bots) != _RATED_OPPONENTS:
             raise malformed(
                 'A rated game has four players: you and "bots": ["bluffer", "bluffer", "bluffer"].'
             )
-        return chosen, self.leaderboards[0]
+        return chosen, _LEADERBOARD
 
     def read_action(self, state: State, data: Mapping[str, Any]) -> Action:
         return rules.read_action(state.board, data)

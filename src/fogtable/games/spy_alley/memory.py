@@ -17,7 +17,15 @@ from fogtable.games.spy_alley.board import (
     Nationality,
     missing,
 )
-from fogtable.games.spy_alley.model import AtFork, Buying, Confiscating, GameBoard, GameOver, Phase
+from fogtable.games.spy_alley.model import (
+    AtFork,
+    Buying,
+    Confiscating,
+    GameBoard,
+    GameOver,
+    Phase,
+    Player,
+)
 
 MAX_RECENT = 100
 
@@ -32,7 +40,7 @@ class Habits(NamedTuple):
     bought: Tally = _ZERO
     """Items paid for, at the bank or by confiscation."""
     passed_up: Tally = _ZERO
-    """Offers at which they could have added an item of the nationality, and took none."""
+    """Offers at which they could have added an item to its unfinished set, and did not."""
     headed_for: Tally = _ZERO
     """Forks at which they held the nationality's full set, and took the alley."""
     turned_away: Tally = _ZERO
@@ -84,7 +92,8 @@ def remember(
             case "player_movement" if isinstance(phase, AtFork) or event["space_id"] in ALLEY:
                 dossiers[mover] = _note_route(dossiers[mover], phase, after, event["space_id"])
             case "equipment_gained" | "player_passed" if isinstance(phase, Buying | Confiscating):
-                dossiers[mover] = _note_offer(dossiers[mover], phase, event.get("equipment", ()))
+                taken = event.get("equipment", ())
+                dossiers[mover] = _note_offer(dossiers[mover], phase, after, taken)
             case "accusation_made":
                 _note_accusation(dossiers, event, eliminated)
             case "eliminated_player":
@@ -101,13 +110,17 @@ def remember(
     return Memory(tuple(dossiers), eliminated, recent, tuple(news))
 
 
-def _note_offer(dossier: Dossier, offer: Buying | Confiscating, taken: Sequence[Item]) -> Dossier:
+def _note_offer(
+    dossier: Dossier, offer: Buying | Confiscating, after: GameBoard, taken: Sequence[Item]
+) -> Dossier:
     if isinstance(offer, Buying):
         offered, limit = offer.options, offer.limit
     else:
         offered, limit = tuple(item for _, items in offer.targets for item in items), 1
     bought = _nationalities(taken)
-    left = _nationalities(offered) - bought if len(taken) < limit else ()
+    left: set[Nationality] = set()
+    if len(taken) < limit:
+        left = _nationalities(offered) - bought - _full_sets(after.at(offer.seat))
     habits = dossier.habits
     habits = habits._replace(
         bought=_add(habits.bought, bought), passed_up=_add(habits.passed_up, left)
@@ -116,12 +129,7 @@ def _note_offer(dossier: Dossier, offer: Buying | Confiscating, taken: Sequence[
 
 
 def _note_route(dossier: Dossier, phase: Phase, after: GameBoard, location: int) -> Dossier:
-    player, space = after.at(phase.seat), SPACES[location]
-    if len(player.equipment) + player.wild_cards < 4:
-        return dossier
-    full = [
-        each for each in NATIONALITIES if not missing(each, player.equipment, player.wild_cards)
-    ]
+    full, space = _full_sets(after.at(phase.seat)), SPACES[location]
     won = isinstance(after.phase, GameOver)
     if space.kind == "embassy" and space.nationality in full and not won:
         dossier = dossier._replace(ruled_out=dossier.ruled_out | {space.nationality})
@@ -156,6 +164,11 @@ def _note_takeover(survivor: Dossier, seat: int, loser: Dossier) -> Dossier:
         ruled_out=survivor.ruled_out & loser.ruled_out,
         takeovers=(*survivor.takeovers, Takeover(seat, survivor.habits)),
     )
+
+
+def _full_sets(player: Player) -> set[Nationality]:
+    equipment, wild_cards = player.equipment, player.wild_cards
+    return {each for each in NATIONALITIES if not missing(each, equipment, wild_cards)}
 
 
 def _nationalities(items: Iterable[Item]) -> set[Nationality]:

@@ -18,8 +18,8 @@ A move that crosses 14 lets you pick a side: {"player_action": "move", "space_id
 starts on 14 goes into the alley. Passing 0 or landing on it pays $15. On landing:
 - 1 russian, 4 american, 9 italian, 11 spanish, 17 german, 21 french: buy that password for $1.
 - 3 disguises ($5), 18 codebooks ($15), 10 keys ($30): buy as many as you can pay for.
-- 13, 23 black market: buy any one item at those prices.
-  {"player_action": "buy_equipment", "equipment_to_buy": ["german key"]} or {"player_action": "pass"}
+- 13, 23 black market: buy any one item at those prices. At any shop, send {"player_action": "pass"}
+  or {"player_action": "buy_equipment", "equipment_to_buy": ["german key"]}.
 - 2, 5, 12, 19, 22: draw a move card. 7, 20: draw a free gift, an item or a wild card.
 - 6: take another turn. 8: get $10. 24: get $20. 16: go back to 14.
 - 15: pay $5. With less than $5 you go to 24 instead.

@@ -17,7 +17,7 @@ _SPACE_NAMES = {
     "spy_eliminator": "spy eliminator",
     "confiscate_materials": "confiscate materials",
 }
-_CAUSES = {"resigned": "resigned", "timeout": "ran out of time", "timed_out": "ran out of time"}
+_CAUSES = {"resigned": "resigned", "timed_out": "ran out of time"}
 
 
 def space_name(location: int) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 from fogtable.core.chance import Chance
 from fogtable.core.game import BotFactory
 from fogtable.games.spy_alley.actions import Action
-from fogtable.games.spy_alley.bots import aimless
+from fogtable.games.spy_alley.bots import aimless, bluffer, collector, detective
 from fogtable.games.spy_alley.view import View
 
 
@@ -16,4 +16,7 @@ def _bot(play: Callable[[Chance, View], Action], chance: Chance) -> Callable[[Vi
 
 BOTS: dict[str, BotFactory[View, Action]] = {
     "random": partial(_bot, aimless.play),
+    "collector": partial(_bot, collector.play),
+    "bluffer": partial(_bot, bluffer.play),
+    "detective": partial(_bot, detective.play),
 }

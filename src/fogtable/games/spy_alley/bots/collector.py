@@ -1,0 +1,11 @@
+"""`collector`: buys only its own set, then heads for its embassy. It accuses only for free."""
+
+from fogtable.core.chance import Chance
+from fogtable.games.spy_alley.actions import Action
+from fogtable.games.spy_alley.bots.shopper import Shopper
+from fogtable.games.spy_alley.view import View
+
+
+def play(chance: Chance, view: View) -> Action:
+    assert view.me.identity
+    return Shopper(view, [view.me.identity], chance).play()
