@@ -9,6 +9,7 @@ from fogtable.core.reading import AS_INTEGER, AS_NAME, Boolean, read
 
 MAX_SIDE = 256
 PRESETS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (30, 16, 99)}
+_SMALL_BOARD = 1000
 
 Side = Annotated[int, Field(ge=1, le=MAX_SIDE), AS_INTEGER]
 FirstClick = Literal["safe", "opening"]
@@ -60,4 +61,21 @@ def read_config(data: object) -> Config:
             f"{width * height - protected} when the first click keeps {protected} "
             f"{'cell' if protected == 1 else 'cells'} clear (first_click: {first_click})."
         )
+    if asked.no_guess:
+        _check_no_guess(width, height, mines)
     return Config(width, height, mines, first_click, asked.no_guess, asked.flag_win)
+
+
+def _check_no_guess(width: int, height: int, mines: int) -> None:
+    cells = width * height
+    most = cells * 3 // 8 if cells <= _SMALL_BOARD else max(cells // 4, _SMALL_BOARD * 3 // 8)
+    if mines > most:
+        raise malformed(
+            f"{mines} mines are too dense for no_guess: a {width}x{height} board may have at "
+            f"most {most}. Use fewer mines, or turn no_guess off."
+        )
+    if min(width, height) == 2 and mines % 2:
+        raise malformed(
+            "A no_guess board that is 2 cells across needs an even number of mines: "
+            "no number can tell which of two cells side by side holds a lone one."
+        )

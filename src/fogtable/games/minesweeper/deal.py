@@ -5,6 +5,7 @@ from itertools import islice
 from fogtable.core.chance import Chance
 from fogtable.games.minesweeper.board import grid
 from fogtable.games.minesweeper.config import Config
+from fogtable.games.minesweeper.no_guess import remove_guesses
 
 
 def deal_mines(config: Config, seed: str, first_click: int) -> list[int]:
@@ -17,4 +18,7 @@ def deal_mines(config: Config, seed: str, first_click: int) -> list[int]:
     if config.first_click == "opening":
         protected.update(shape.neighbours(first_click))
     order = Chance(seed).deal(range(shape.size))
-    return list(islice((cell for cell in order if cell not in protected), config.mines))
+    mines = list(islice((cell for cell in order if cell not in protected), config.mines))
+    if config.no_guess:
+        return remove_guesses(shape, mines, first_click, Chance(seed, "no_guess"))
+    return mines
