@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import fogtable
-from fogtable.cli import database, evaluate, mcp, serve, user, verify
+from fogtable.cli import analyze, database, evaluate, mcp, review, serve, user, verify
 from fogtable.core.errors import Rejected
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ app.command()(mcp.mcp)
 app.add_typer(user.app, name="user")
 app.add_typer(database.app, name="db")
 app.command()(verify.verify)
+app.command()(analyze.analyze)
+app.command()(review.review)
 app.command("eval")(evaluate.evaluate)
 app.command()(evaluate.compare)
 
