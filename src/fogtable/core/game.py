@@ -138,6 +138,10 @@ class Game(ABC, Generic[Config, State, Action, View]):
     def text(self, view: View) -> str:
         """The view for a model: the position, what just happened and what may be sent now."""
 
+    def narrate(self, event: Event, names: Mapping[int, str]) -> str | None:
+        """One of the game's events, after `view_event`, as a sentence. `names` is by seat."""
+        return f"{event['type'].replace('_', ' ').capitalize()}."
+
     @abstractmethod
     def shuffle_secrets(self, state: State, viewer: Viewer, chance: Chance) -> State:
         """The same game with all that is hidden from the viewer dealt again, for `check_game`."""
