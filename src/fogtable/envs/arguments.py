@@ -33,7 +33,7 @@ def checked_render_mode(mode: str | None, modes: Sequence[str]) -> str | None:
 
 def match_seed(seed: int | None, generator: np.random.Generator) -> str:
     """A given seed deals the game that `new_match` deals for it. Later resets follow from it."""
-    return generator.bytes(16).hex() if seed is None else str(seed)
+    return str(generator.bit_generator.random_raw() if seed is None else seed)
 
 
 def _integer(value: Any) -> int | None:
