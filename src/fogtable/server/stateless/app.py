@@ -8,6 +8,7 @@ from starlette.types import Receive, Scope, Send
 
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.reading import quote
+from fogtable.server.limits import address_of
 from fogtable.server.stateless.moves import Dialect, Move, answer
 from fogtable.server.stateless.seeds import readable_seed
 from fogtable.server.stateless.state import (
@@ -86,8 +87,7 @@ class StatelessApp:
         header, text = read_header(await _body(request))
         if _work(header, text) <= _INLINE_WORK:
             return answer(move, header, text)
-        owner = request.client.host if request.client else "unknown"
-        return await self._workers.run(owner, answer, move, header, text)
+        return await self._workers.run(address_of(request.scope), answer, move, header, text)
 
 
 def _work(header: Header, text: str) -> int:
