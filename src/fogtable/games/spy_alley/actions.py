@@ -120,12 +120,12 @@ def read_kind(data: Mapping[str, Any]) -> type[Action]:
 
 def read_parameters(kind: type[Action], data: Mapping[str, Any]) -> Action:
     fields: tuple[str, ...] = kind.__match_args__
-    if not fields:
-        return kind(*fields)
     for field in fields:
         if field not in data:
             raise malformed(f"{field} is missing: {kind.name} needs {' and '.join(fields)}.")
-    sent: Any = read(_WIRE, {"player_action": kind.name} | {field: data[field] for field in fields})
+    sent: Any = {field: data[field] for field in fields}
+    if sent:
+        sent = read(_WIRE, {"player_action": kind.name, **sent})
     if kind is Buy:
         return Buy(tuple(sorted(sent["equipment_to_buy"])))
     return kind(*[sent[field] for field in fields])

@@ -8,7 +8,7 @@ from itertools import permutations
 from fogtable.core.chance import Chance
 from fogtable.games.spy_alley.actions import Accuse, Action, UseMoveCard
 from fogtable.games.spy_alley.board import NATIONALITIES, Nationality
-from fogtable.games.spy_alley.bots.shopper import Shopper, winning_card
+from fogtable.games.spy_alley.bots.shopper import Shopper, lacking, winning_card
 from fogtable.games.spy_alley.memory import Tally
 from fogtable.games.spy_alley.model import StartOfTurn
 from fogtable.games.spy_alley.view import View
@@ -27,7 +27,7 @@ def play(chance: Chance, view: View) -> Action:
             guess = favourite(spy.dossier.habits.bought)
             if guess and guess in view.could_be(spy) and guess not in spy.dossier.wrongly_called:
                 return Accuse(spy.seat, guess)
-    return Shopper(view, [me.identity, decoy(view)], chance).play()
+    return Shopper(view, lacking(me, [me.identity, decoy(view)]), chance).play()
 
 
 def decoy(view: View) -> Nationality:

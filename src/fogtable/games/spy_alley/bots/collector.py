@@ -2,10 +2,10 @@
 
 from fogtable.core.chance import Chance
 from fogtable.games.spy_alley.actions import Action
-from fogtable.games.spy_alley.bots.shopper import Shopper
+from fogtable.games.spy_alley.bots.shopper import Shopper, lacking
 from fogtable.games.spy_alley.view import View
 
 
 def play(chance: Chance, view: View) -> Action:
     assert view.me.identity
-    return Shopper(view, [view.me.identity], chance).play()
+    return Shopper(view, lacking(view.me, [view.me.identity]), chance).play()

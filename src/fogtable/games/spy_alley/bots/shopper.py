@@ -1,4 +1,4 @@
-"""A player who collects some nationalities' sets, treating all alike until its own is full.
+"""A player who shops for a list of items, and goes home once its own set is full.
 
 `bluffer` is built on this and never changes, so neither may this.
 """
@@ -75,25 +75,23 @@ def winning_card(me: Spy) -> int | None:
     return next((card for card in hand if embassy in route(me.location, card, me.money).ends), None)
 
 
+def lacking(me: Spy, sets: Sequence[Nationality]) -> list[Item]:
+    """The items that would bring these sets nearer to full."""
+    unfinished = [each for each in sets if missing(each, me.equipment, me.wild_cards)]
+    return [item for each in unfinished for item in SETS[each] if item not in me.equipment]
+
+
 class Shopper:
-    def __init__(self, view: View, sets: Sequence[Nationality], chance: Chance) -> None:
-        self._view, self._me, self._chance = view, view.me, chance
-        equipment, wild_cards = self._me.equipment, self._me.wild_cards
+    def __init__(self, view: View, wanted: Sequence[Item], chance: Chance) -> None:
+        self._view, self._me, self._wanted, self._chance = view, view.me, wanted, chance
         self._hand = self._me.move_cards or ()
         self._embassy = self._me.winning_space
-        self._wanted = [
-            item
-            for nationality in sets
-            if missing(nationality, equipment, wild_cards)
-            for item in SETS[nationality]
-            if item not in equipment
-        ]
 
     def play(self) -> Action:
         me, chance = self._me, self._chance
         match self._view.phase:
             case AtFork(_, ends):
-                return Move(best(ends, lambda end: self._worth(end, self._hand), chance))
+                return Move(best(ends, lambda end: self.worth(end, self._hand), chance))
             case Buying(_, options, limit):
                 wanted = chance.shuffled(item for item in self._wanted if item in options)
                 basket = sorted(wanted, key=self._urgency, reverse=True)[:limit]
@@ -120,9 +118,10 @@ class Shopper:
 
     def _reach(self, steps: int, hand: Sequence[int]) -> int:
         ends = route(self._me.location, steps, self._me.money).ends
-        return max(self._worth(end, hand) for end in ends)
+        return max(self.worth(end, hand) for end in ends)
 
-    def _worth(self, location: int, hand: Sequence[int]) -> int:
+    def worth(self, location: int, hand: Sequence[int]) -> int:
+        """What it is worth to land on a space with these move cards left."""
         if self._embassy:
             return prospects(self._embassy, hand)[location]
         space = SPACES[location]

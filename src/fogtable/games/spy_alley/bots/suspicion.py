@@ -4,10 +4,12 @@ A player is taken to be plain (shops for their own set), covered (shops for one 
 erratic. Each style makes some habits likelier than others, so the habits reveal the style as well.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import permutations
 from math import exp, log, prod
+from operator import mul
+from statistics import fmean
 from typing import NamedTuple
 
 from fogtable.games.spy_alley.board import NATIONALITIES, Nationality
@@ -29,85 +31,115 @@ _DECOY = Rates(0.98, 0.02, 0.5, 0.5)
 _IGNORED = Rates(0.005, 0.995, 0.5, 0.5)
 _OWN_ON_A_WHIM = Rates(0.45, 0.55, 0.6, 0.4)
 _WHIM = Rates(0.3, 0.7, 0.5, 0.5)
-_STYLES = (0.25, 0.6, 0.15)
-"""Plain, covered and erratic, before anything is seen."""
-_NAMES_OWN = 0.05
-"""How likely a player is to name their own identity in an accusation, against any other."""
+_TABLES = (
+    (0.25, (0.96, 0.02, 0.02)),
+    (0.35, (0.02, 0.96, 0.02)),
+    (0.40, (0.25, 0.40, 0.35)),
+)
+"""Players at one table tend to play alike: each kind's odds, and those of its three styles."""
+_DOUBT = 0.05
+"""The weight of an identity that a player has named, or has been wrongly called before."""
+_LEAST_FIT = -40.0
+"""Nothing that is possible gets so unlikely that its weight would round to zero."""
 
 Weights = Sequence[float]
 """One for each nationality."""
+Reading = tuple[Weights, ...]
+"""For each style, the weight of each identity. They add up to 1."""
 
 
 def suspicions(view: View) -> dict[int, Mapping[Nationality, float]]:
     """For each opponent's seat, the probability of each identity."""
-    dossiers = [spy.dossier for spy in view.players]
-    opponents = view.opponents
+    dossiers = tuple([spy.dossier for spy in view.players])
+    possible = tuple([(spy.seat, tuple(view.could_be(spy))) for spy in view.opponents])
+    return _suspicions(view.me.seat, dossiers, possible)
+
+
+@lru_cache(maxsize=256)
+def _suspicions(
+    me: int, dossiers: Sequence[Dossier], possible: Sequence[tuple[int, Sequence[Nationality]]]
+) -> dict[int, Mapping[Nationality, float]]:
+    readings = {
+        seat: _reading(seat, dossiers) for seat in range(1, len(dossiers) + 1) if seat != me
+    }
     weights = []
-    for spy in opponents:
-        possible = view.could_be(spy)
-        paired = zip(NATIONALITIES, _weigh(spy.seat, dossiers), strict=True)
-        weights.append(tuple([weight * (nation in possible) for nation, weight in paired]))
-    odds = _all_different(tuple(weights))
-    return {spy.seat: each for spy, each in zip(opponents, odds, strict=True)}
+    for seat, identities in possible:
+        styles = _styles([reading for other, reading in readings.items() if other != seat])
+        paired = zip(NATIONALITIES, _identities(readings[seat], styles), strict=True)
+        weights.append([weight * (nation in identities) for nation, weight in paired])
+    return {seat: odds for (seat, _), odds in zip(possible, _all_different(weights), strict=True)}
 
 
-def _weigh(seat: int, dossiers: Sequence[Dossier]) -> Weights:
+def _styles(others: Sequence[Reading]) -> Sequence[float]:
+    """The odds of a player's style, from how the others play."""
+    tables = [
+        odds * prod([_dot(styles, map(sum, reading)) for reading in others])
+        for odds, styles in _TABLES
+    ]
+    return [_dot(tables, style) for style in zip(*[each for _, each in _TABLES], strict=True)]
+
+
+def _identities(reading: Reading, styles: Sequence[float]) -> Weights:
+    return _normalised([_dot(styles, column) for column in zip(*reading, strict=True)])
+
+
+def _reading(seat: int, dossiers: Sequence[Dossier]) -> Reading:
     dossier = dossiers[seat - 1]
-    return _read(dossier, tuple([_weigh(loser, dossiers) for loser, _ in dossier.takeovers]))
+    return _read(dossier, tuple([_reading(loser, dossiers) for loser, _ in dossier.takeovers]))
 
 
 @lru_cache(maxsize=1024)
-def _read(dossier: Dossier, losers: tuple[Weights, ...]) -> Weights:
+def _read(dossier: Dossier, losers: Sequence[Reading]) -> Reading:
     """One player by themselves. Each takeover starts a chapter, perhaps under a new identity."""
-    identity: Weights = [1.0] * len(NATIONALITIES)
-    styles: Sequence[float] = _STYLES
+    reading: Sequence[Weights] = [[1.0] * len(NATIONALITIES)] * 3
     before = Habits()
     for (_, habits), loser in zip(dossier.takeovers, losers, strict=True):
-        identity, styles = _update(identity, styles, before, habits)
-        identity = [kept + taken for kept, taken in zip(identity, loser, strict=True)]
-        before = habits
-    identity, _ = _update(identity, styles, before, dossier.habits)
-    doubted = dossier.wrongly_called | (dossier.named if not losers else frozenset())
-    return _normalised(
-        [
-            0.0
-            if nation in dossier.ruled_out
-            else weight * (_NAMES_OWN if nation in doubted else 1)
-            for nation, weight in zip(NATIONALITIES, identity, strict=True)
+        offered = _identities(loser, _styles([]))
+        reading = [
+            [kept + sum(style) * taken for kept, taken in zip(style, offered, strict=True)]
+            for style in _update(reading, before, habits)
         ]
-    )
-
-
-def _update(
-    identity: Weights, styles: Sequence[float], before: Habits, now: Habits
-) -> tuple[Weights, Sequence[float]]:
-    """The odds of each identity and each style, after the habits shown between two moments."""
-    shown = [
-        [later[nation] - earlier[nation] for earlier, later in zip(before, now, strict=True)]
-        for nation in range(len(NATIONALITIES))
+        before = habits
+    doubted = dossier.wrongly_called | (frozenset() if losers else dossier.named)
+    credit = [
+        0.0 if nation in dossier.ruled_out else _DOUBT if nation in doubted else 1.0
+        for nation in NATIONALITIES
     ]
+    reading = [list(map(mul, style, credit)) for style in _update(reading, before, dossier.habits)]
+    total = sum(map(sum, reading))
+    return tuple(tuple([weight / total for weight in style]) for style in reading)
+
+
+def _update(reading: Sequence[Weights], before: Habits, now: Habits) -> list[Weights]:
+    """The weights after the habits that were shown between two moments."""
+    nations = range(len(NATIONALITIES))
+    shown = [[new[n] - old[n] for old, new in zip(before, now, strict=True)] for n in nations]
     own, decoy, ignored, own_whim, whim = (
         [_fit(rates, counts) for counts in shown]
         for rates in (_OWN, _DECOY, _IGNORED, _OWN_ON_A_WHIM, _WHIM)
     )
-    none, whims = sum(ignored), sum(whim)
-    joint = []
-    for nation, prior in enumerate(identity):
-        plain = none - ignored[nation] + own[nation]
-        covers = [plain - ignored[i] + decoy[i] for i in range(len(shown)) if i != nation]
-        erratic = whims - whim[nation] + own_whim[nation]
-        fits = _exp(plain), sum(map(_exp, covers)) / len(covers), _exp(erratic)
-        joint.append([prior * style * fit for style, fit in zip(styles, fits, strict=True)])
-    by_style = [sum(column) for column in zip(*joint, strict=True)]
-    return _normalised([sum(row) for row in joint]), _normalised(by_style)
+    plain = [sum(ignored) - ignored[n] + own[n] for n in nations]
+    covered = [[plain[n] - ignored[d] + decoy[d] for d in nations if d != n] for n in nations]
+    erratic = [sum(whim) - whim[n] + own_whim[n] for n in nations]
+    top = max(*plain, *map(max, covered), *erratic)
+
+    def likelihood(fit: float) -> float:
+        return exp(max(fit - top, _LEAST_FIT))
+
+    fits = (
+        map(likelihood, plain),
+        [fmean(map(likelihood, decoys)) for decoys in covered],
+        map(likelihood, erratic),
+    )
+    return [list(map(mul, style, fit)) for style, fit in zip(reading, fits, strict=True)]
+
+
+def _dot(these: Iterable[float], those: Iterable[float]) -> float:
+    return sum(map(mul, these, those))
 
 
 def _fit(rates: Rates, counts: Sequence[int]) -> float:
     return sum(count * log(rate) for rate, count in zip(rates, counts, strict=True) if count)
-
-
-def _exp(fit: float) -> float:
-    return exp(max(fit, -500.0))
 
 
 def _normalised(weights: Sequence[float]) -> tuple[float, ...]:
@@ -116,8 +148,7 @@ def _normalised(weights: Sequence[float]) -> tuple[float, ...]:
     return tuple([max(weight / total, 1e-30) for weight in weights])
 
 
-@lru_cache(maxsize=256)
-def _all_different(weights: tuple[Weights, ...]) -> list[dict[Nationality, float]]:
+def _all_different(weights: Sequence[Weights]) -> list[dict[Nationality, float]]:
     """Each player's odds, given that no two have the same identity."""
     totals = [[0.0] * len(NATIONALITIES) for _ in weights]
     possible = [nation for nation, column in enumerate(zip(*weights, strict=True)) if any(column)]
