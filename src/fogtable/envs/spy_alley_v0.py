@@ -102,9 +102,8 @@ class SpyAlleyEnv(AECEnv):  # type: ignore[misc]
             self._position, _ = self._position.forfeit(self._seats[agent], _ILLEGAL)
             self._played.append(None)
             self.infos[agent] = {_ILLEGAL: error.message}
-        self._cumulative_rewards[agent] = 0.0
-        self._score()
         self._pass_turn()
+        self._retire()
 
     @property
     def match(self) -> Match:
@@ -143,23 +142,26 @@ class SpyAlleyEnv(AECEnv):  # type: ignore[misc]
         table = numbered_actions(self._players, self._seats[agent])
         return table[action_number(number, len(table))]
 
-    def _score(self) -> None:
+    def _retire(self) -> None:
+        """Pays and stops the agents whose game has ended. No agent earns anything before that."""
         outcome, eliminated = self._position.outcome, self._position.state.memory.eliminated
         too_long = len(self._played) >= self._max_steps
+        if not (outcome or too_long or len(self.agents) + len(eliminated) > self._players):
+            return
         for agent in self.agents:
             seat = self._seats[agent]
             if outcome or seat in eliminated:
                 won = outcome and outcome.winner == seat
-                self.rewards[agent] = 1.0 if won else -1 / (self._players - 1)
-                self._cumulative_rewards[agent] += self.rewards[agent]
+                reward = 1.0 if won else -1 / (self._players - 1)
+                self.rewards[agent] = self._cumulative_rewards[agent] = reward
                 self.terminations[agent] = True
             elif too_long:
                 self.truncations[agent] = True
+        self._deads_step_first()
 
     def _pass_turn(self) -> None:
         if seat := self._position.to_move:
             self.agent_selection = self.possible_agents[seat - 1]
-        self._deads_step_first()
         if self.render_mode == "human":
             self.render()
 
