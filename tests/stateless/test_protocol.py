@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fogtable.server.stateless import OPENAPI_PATHS, claims
+from fogtable import Rejected
+from fogtable.server.stateless import OPENAPI_PATHS, claims, refusal
 from fogtable.server.stateless.state import MAX_BODY, MAX_SEED
 from tests.shared_data import reference_lines
-from tests.stateless.front_end import DEMO
+from tests.stateless.front_end import CORS, DEMO
 
 OPENED = "0000\n1111\n....\n....\n"
 OPENED_STATE = "4 4 2\ndemo\n10 10 10 10 \n10 10 10 10 \n00 00 00 00 \n00 00 00 00 \n"
@@ -206,3 +207,10 @@ words = st.sampled_from(["0", "1", "2", "+3", "00", "01", "10", "11", "a", "\n",
 def test_no_body_gives_a_500(front, start, rest, move):
     kind, x, y = move
     assert front.post(f"/{kind}/{x // 3}/{y // 3}?send_state", start + rest).status in (200, 400)
+
+
+def test_a_rate_limit_is_refused_in_the_protocols_own_form():
+    response = refusal(Rejected("rate_limited", "Wait 3 s.", retry_after=3))
+    assert (response.status_code, response.body) == (429, b"Wait 3 s.\n")
+    expected = {**CORS, "Retry-After": "3", "Access-Control-Expose-Headers": "Retry-After"}
+    assert {name: response.headers[name] for name in expected} == expected
