@@ -11,6 +11,8 @@ import typer
 from fogtable.cli.files import AsJson, print_json
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
+from fogtable.evals.settings import DEFAULT_MAX_TOKENS, DEFAULT_RETRIES, MAX_GAMES, new_settings
+from fogtable.evals.suites import SUITES, find_suite
 
 MAX_CONCURRENCY = 256
 
@@ -23,9 +25,7 @@ def evaluate(
         str, typer.Option(help="A bot, path/to/file.py:function, or model:PROVIDER/NAME.")
     ],
     out: Annotated[Path, typer.Option(help="The run's folder. A run that is there resumes.")],
-    suite: Annotated[
-        str, typer.Option(help="beginner, intermediate, expert, expert-classic or spy-alley.")
-    ] = "beginner",
+    suite: Annotated[str, typer.Option(help=f"One of {', '.join(SUITES)}.")] = "beginner",
     games: Annotated[int, typer.Option(help="How many games, counting those played.")] = 100,
     seed: Annotated[str, typer.Option(help="Runs with one seed meet the same deals.")] = "0",
     luck_free: Annotated[
@@ -44,14 +44,14 @@ def evaluate(
     ] = None,
     retries: Annotated[
         int, typer.Option(help="Further tries after an illegal move.", rich_help_panel=_LIMITS)
-    ] = 3,
+    ] = DEFAULT_RETRIES,
     max_moves: Annotated[
         int | None,
         typer.Option(help="Moves in one game.", show_default="by suite", rich_help_panel=_LIMITS),
     ] = None,
     max_tokens: Annotated[
         int, typer.Option(help="Tokens in one game, in and out.", rich_help_panel=_LIMITS)
-    ] = 5_000_000,
+    ] = DEFAULT_MAX_TOKENS,
     tools: Annotated[
         bool, typer.Option(help="Take moves as tool calls, or as text.", rich_help_panel=_MODELS)
     ] = True,
@@ -70,8 +70,6 @@ def evaluate(
     from fogtable.evals.agents import find_agent
     from fogtable.evals.progress import showing_progress
     from fogtable.evals.runner import evaluate as run
-    from fogtable.evals.settings import MAX_GAMES, new_settings
-    from fogtable.evals.suites import find_suite
     from fogtable.evals.words import summary_text
 
     _check_range("--games", games, MAX_GAMES)

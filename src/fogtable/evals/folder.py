@@ -18,8 +18,8 @@ from typing import IO, Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from fogtable import __version__
 from fogtable.core.errors import malformed
-from fogtable.core.game import Json
 from fogtable.core.reading import read
 from fogtable.evals.result import Result
 from fogtable.evals.settings import MAX_GAMES, Settings, suite_of
@@ -37,6 +37,7 @@ _ABSENT = -1
 class _Manifest(BaseModel):
     format: Literal["fogtable.run"] = "fogtable.run"
     version: int = RUN_VERSION
+    written_by: str = f"fogtable {__version__}"
     games: int = Field(ge=1, le=MAX_GAMES)
     settings: Settings
 
@@ -70,7 +71,7 @@ class Run:
             for offset in self._offsets:
                 if offset != _ABSENT:
                     file.seek(offset)
-                    yield _RESULT.validate_json(file.readline())
+                    yield _RESULT.validate_python(json.loads(file.readline()))
 
     def record_path(self, index: int) -> Path:
         return self.path / "records" / f"{index}.json"
@@ -114,7 +115,7 @@ def writing(
         if not _try_lock(lock):
             raise malformed(f"Another fogtable eval is using {path}. Wait for it, or stop it.")
         if manifest.exists():
-            stored = _read_manifest(path).settings
+            stored = Run(path).settings  # A damaged run is refused before anything is written.
             if _has_progress(path):
                 _check_unchanged(path, stored, settings, same_agent)
         draft = manifest.with_suffix(".json.new")
@@ -189,7 +190,7 @@ def _has_progress(path: Path) -> bool:
 
 
 def _check_unchanged(path: Path, stored: Settings, asked: Settings, same_agent: bool) -> None:
-    before: Json = stored.model_dump()
+    before = stored.model_dump()
     changes = [
         f"{name} was {json.dumps(before[name])}, not {json.dumps(value)}"
         for name, value in asked.model_dump(exclude={"fingerprint"}).items()

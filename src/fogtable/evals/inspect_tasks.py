@@ -1,5 +1,6 @@
 """The suites as Inspect tasks: `inspect eval fogtable/beginner --model PROVIDER/NAME`."""
 
+from asyncio import CancelledError
 from typing import Any
 
 from inspect_ai import Task, task
@@ -7,6 +8,7 @@ from inspect_ai.dataset import Sample as InspectSample
 from inspect_ai.model import get_model
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, metric, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.util import LimitExceededError
 
 from fogtable.core.errors import malformed
 from fogtable.core.game import Json
@@ -34,11 +36,14 @@ def play(settings: Json) -> Solver:
                 reply, state.output = await ask(get_model(), trial)
                 state.messages.append(state.output.message)
                 trial.submit(reply)
-        finally:
-            # One of Inspect's own limits ends the sample here, and it is still scored.
+        except (LimitExceededError, CancelledError):
+            # Inspect scores a sample that meets one of its limits. A time limit cancels it.
             trial.stop("inspect_limit")
-            state.store.set("result", finish(trial).result.model_dump(mode="json"))
-            state.store.set("record", trial.match.record())
+            raise
+        finally:
+            if trial.is_over:
+                state.store.set("result", finish(trial).result.model_dump(mode="json"))
+                state.store.set("record", trial.match.record())
         return state
 
     return solve
@@ -60,8 +65,9 @@ def figures() -> Metric:
 
 @scorer(metrics=[figures()])
 def outcome() -> Scorer:
-    async def score(state: TaskState, target: Target) -> Score:
-        result = state.store.get("result")
+    async def score(state: TaskState, target: Target) -> Score | None:
+        if (result := state.store.get("result")) is None:
+            return None
         return Score(value=int(result["won"]), answer=result["ending"], metadata=result)
 
     return score

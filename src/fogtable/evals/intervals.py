@@ -29,7 +29,7 @@ def _wilson_low(wins: int, games: int) -> float:
         return 0.0
     reach = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4)
     low = (wins + _Z**2 / 2 - reach) / (games + _Z**2)
-    if wins in _POISSON_FLOORS:
+    if wins in _POISSON_FLOORS and wins < games / 2:
         return min(low, _POISSON_FLOORS[wins] / games)
     return low
 

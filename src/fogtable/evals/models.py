@@ -53,7 +53,7 @@ class ModelAgent:
                 self._name, config=self._config, memoize=False, **self._arguments
             )
         except Exception as error:
-            message = re.sub(r"\[/?(bold|blue)[a-z ]*\]|^ERROR: ", "", self._explain(error))
+            message = re.sub(r"\[/?(bold|blue)[a-z ]*\]|ERROR:", "", self._explain(error))
             raise malformed(f"Cannot use {self._name}: {one_line(message)}.") from None
 
     async def play(self, run: Run, index: int) -> Finished:

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from functools import cache
 
 from pydantic import TypeAdapter
@@ -10,7 +9,12 @@ from pydantic import TypeAdapter
 from fogtable.core.errors import malformed
 from fogtable.core.game import AnyGame, Json
 from fogtable.evals.trial import Trial
+from fogtable.games.spy_alley.actions import KINDS
 
+_PARAMETERS: dict[str, dict[str, tuple[str, ...]]] = {
+    "minesweeper": dict.fromkeys(("open", "flag", "chord"), ("x", "y")),
+    "spy_alley": {name: kind.__match_args__ for name, kind in KINDS.items()},
+}
 _MARK = re.compile(r"\bANSWER[\s*_`]*:[\s*_`]*(?:json\s*)?(?=\{)", re.IGNORECASE)
 _BY_TOOL = "Make one move by calling one tool. You will see the new position afterwards."
 _BY_TEXT = (
@@ -20,7 +24,10 @@ _BY_TEXT = (
 
 
 def system_prompt(game: AnyGame, tools: bool) -> str:
-    return f"{game.rules}\nYou are playing this game to win. {_BY_TOOL if tools else _BY_TEXT}"
+    task = f"You are playing this game to win. {_BY_TOOL if tools else _BY_TEXT}"
+    if game.requires_last_action_id:
+        task += " Leave out last_action_id, which is not needed here."
+    return f"{game.rules}\n{task}"
 
 
 def turn_prompt(trial: Trial) -> str:
@@ -55,29 +62,9 @@ def marked_action(game: AnyGame, text: str) -> Json:
 @cache
 def action_schemas(game: AnyGame) -> dict[str, Json]:
     """Each kind of action, with the JSON schemas of the fields that it requires."""
-    schema = TypeAdapter(game.action_type).json_schema()
-    return dict(_kinds(_inline(schema, schema.get("$defs", {})), game.action_key))
-
-
-def _kinds(schema: Json, key: str) -> Iterator[tuple[str, Json]]:
-    for variant in schema.get("oneOf") or schema.get("anyOf") or [schema]:
-        fields = {name: variant["properties"][name] for name in variant["required"]}
-        names = variant["properties"][key]
-        fields.pop(key, None)
-        for name in names.get("enum") or [names["const"]]:
-            yield name, fields
-
-
-def _inline(schema: Json, definitions: Json) -> Json:
-    """The schema without references, which some providers refuse."""
-
-    def resolve(part: Json) -> Json:
-        name = part.pop("$ref", "").rpartition("/")[2]
-        return _inline(definitions[name], definitions) | part if name else part
-
-    body = {key: value for key, value in schema.items() if key != "$defs"}
-    inlined: Json = json.loads(json.dumps(body), object_hook=resolve)
-    return inlined
+    fields = TypeAdapter(game.action_type).json_schema()["properties"]
+    kinds = _PARAMETERS[game.kind]
+    return {kind: {name: fields[name] for name in names} for kind, names in kinds.items()}
 
 
 def _how_to_mark(game: AnyGame) -> str:

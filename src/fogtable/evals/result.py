@@ -6,7 +6,6 @@ import orjson
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from fogtable.core.game import Json
-from fogtable.evals.settings import suite_of
 from fogtable.evals.trial import Trial, excerpt
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -25,7 +24,7 @@ class Mistake(BaseModel):
 class Result(BaseModel):
     """A luck-free game is won, graded and ended as if the first mine it met had gone off.
 
-    Only `luck_free`, and what was spent in moves and tokens, cover what came after.
+    Only `luck_free`, `stopped_by` and what was spent in moves and tokens, cover what came after.
     """
 
     index: NonNegativeInt
@@ -34,6 +33,8 @@ class Result(BaseModel):
     ending: str
     lost_by: str | None = None
     """The verdict on the move that lost the game."""
+    stopped_by: str | None = None
+    """The limit that made the referee give the game up."""
     luck_free: Share | None = None
     cleared: Share | None = None
     blunders: NonNegativeInt
@@ -61,6 +62,7 @@ def finish(trial: Trial) -> Finished:
         index=trial.index,
         seat=trial.seat,
         won=is_won(trial),
+        stopped_by=trial.stopped_by,
         luck_free=luck_free_score(trial),
         moves=trial.moves,
         illegal_moves=trial.illegal_moves,
@@ -73,7 +75,7 @@ def finish(trial: Trial) -> Finished:
         result.last_illegal_reply, result.last_illegal_error = reply.shown(), excerpt(error)
     if settings.baseline:
         # The baseline is the best play on the deal, so the agent's cap does not bind it.
-        uncapped = settings.model_copy(update={"max_moves": suite_of(settings).max_moves})
+        uncapped = settings.model_copy(update={"max_moves": suite.max_moves})
         is_same = settings.agent == suite.baseline and settings == uncapped
         best = trial if is_same else Trial(uncapped, trial.index, suite).play_bot(suite.baseline)
         result.baseline_won, result.baseline_luck_free = is_won(best), luck_free_score(best)
@@ -116,4 +118,10 @@ def _grade_minesweeper(trial: Trial) -> Json:
 
 
 def _grade_spy_alley(trial: Trial) -> Json:
-    raise NotImplementedError
+    outcome = trial.match.outcome
+    assert outcome
+    ending = outcome.reason if outcome.winner in (trial.seat, None) else "outrun"
+    for move in trial.match.moves:
+        if any(event.get("eliminated_player_id") == trial.seat for event in move.events):
+            ending = "wrong_accusation" if move.seat == trial.seat else "unmasked"
+    return {"ending": trial.stopped_by or ending, "blunders": 0, "graded": 0}

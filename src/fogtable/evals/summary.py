@@ -45,7 +45,8 @@ def summarise(run: Run) -> Json:
 def measure(results: Iterable[Result]) -> Json:
     agent, baseline, gap, cleared = _Scores(), _Scores(), Sample(), Sample()
     totals = dict.fromkeys(_TOTALS, 0)
-    endings, deaths, graded = Counter[str](), Counter[str](), Counter[tuple[int, int]]()
+    endings, deaths, stopped = Counter[str](), Counter[str](), Counter[str]()
+    graded = Counter[tuple[int, int]]()
     for result in results:
         score = agent.add(result.won, result.luck_free)
         if result.baseline_won is not None:
@@ -54,6 +55,8 @@ def measure(results: Iterable[Result]) -> Json:
             cleared.add(result.cleared)
         if result.lost_by:
             deaths[result.lost_by] += 1
+        if result.stopped_by:
+            stopped[result.stopped_by] += 1
         endings[result.ending] += 1
         graded[result.blunders, result.graded] += 1
         for name in totals:
@@ -71,6 +74,7 @@ def measure(results: Iterable[Result]) -> Json:
         "illegal_moves": totals["illegal_moves"],
         "endings": dict(endings.most_common()),
         "deaths": dict(deaths.most_common()),
+        "stopped": dict(stopped.most_common()),
         "tokens": {"input": totals["input_tokens"], "output": totals["output_tokens"]},
         "baseline": best,
     }

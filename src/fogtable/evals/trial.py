@@ -109,7 +109,10 @@ class Trial:
     def _play(self, reply: Reply) -> None:
         if reply.action is None:
             raise malformed(reply.problem)
-        action = {**reply.action, "comment": excerpt(reply.text)} if reply.text else reply.action
+        # Nobody races the agent here, so an action id that it makes up is no mistake.
+        action = {**reply.action, "last_action_id": None, "action_id": None}
+        if reply.text:
+            action["comment"] = excerpt(reply.text)
         match = self.match
         position, move = match.position.act(action)
         if move is None:

@@ -38,8 +38,8 @@ def cautions(summary: Json) -> Iterator[str]:
     """What a reader must know before trusting the figures."""
     if unfinished := summary["unfinished"]:
         yield f"Unfinished, and counted neither as wins nor losses: {count(unfinished, 'game')}."
-    for ending, option in _CAPS.items():
-        if capped := summary["endings"].get(ending):
+    for cap, option in _CAPS.items():
+        if capped := summary["stopped"].get(cap):
             yield f"Stopped by {option}, and counted as lost: {count(capped, 'game')}."
 
 

@@ -3,7 +3,7 @@
 import json
 from heapq import nlargest
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fogtable.core.errors import Rejected
 from fogtable.core.match import new_match
@@ -11,17 +11,16 @@ from fogtable.core.position import Move
 from fogtable.core.record import verify
 from fogtable.evals.folder import Run
 from fogtable.evals.result import Mistake, Result
+from fogtable.games.minesweeper.view import View
 
 _SHOWN = 6
 
 
 class Scene(NamedTuple):
-    index: int
+    game: int
     mistake: Mistake
     move: Move
-    board: Any
-    """A Minesweeper view. Other games are shown as `text`."""
-    text: str
+    board: View
 
 
 def worst(run: Run) -> list[Scene]:
@@ -44,7 +43,6 @@ def _scene(run: Run, result: Result, mistake: Mistake) -> Scene | None:
     match = new_match(record["kind"], record["config"], record["seed"])
     for move, stored in zip(moves, record["moves"], strict=True):
         if move.type == "action" and match.last_action_id + 1 == mistake.action:
-            board = match.view() if run.suite.is_minesweeper else None
-            return Scene(result.index, mistake, move, board, match.text())
+            return Scene(result.index, mistake, move, match.view())
         match.position, _ = match.position.redo(stored)
     return None

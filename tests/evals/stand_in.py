@@ -1,0 +1,79 @@
+"""An OpenAI-compatible provider on loopback, whose answers a test scripts."""
+
+import json
+import re
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from fogtable.games.minesweeper.odds import exact_odds
+from fogtable.games.minesweeper.view import View
+
+KEY = "sk-stand-in-0123456789"
+MODEL = "model:openai-api/local/player"
+
+
+def safest_cell(prompt):
+    """Reads the board from a prompt, as a careful model would."""
+    rows = [line.split()[1:] for line in prompt.splitlines() if re.match(r"y=\d", line)]
+    width, mines = len(rows[0]), int(re.search(r"Mines: (\d+)", prompt)[1])
+    risks = exact_odds(View(width, len(rows), mines, "".join(map("".join, rows)))).probabilities()
+    _, cell = min((risk, cell) for cell, risk in enumerate(risks) if risk is not None)
+    return {"x": cell % width, "y": cell // width}
+
+
+def says(text, call=None, finish="stop"):
+    message = {"role": "assistant", "content": text}
+    if call:
+        function = {"name": call[0], "arguments": call[1]}
+        message["tool_calls"] = [{"id": "call_1", "type": "function", "function": function}]
+    return 200, {
+        "id": "reply",
+        "object": "chat.completion",
+        "created": 0,
+        "model": "player",
+        "choices": [{"index": 0, "message": message, "finish_reason": finish}],
+        "usage": {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110},
+    }
+
+
+def plays_well(prompt):
+    return says("", ("open", json.dumps(safest_cell(prompt))))
+
+
+def fails(status, message="Try later."):
+    return status, {"error": {"message": message, "type": "error"}}
+
+
+class StandIn(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.answer = plays_well
+        """From the last message to a status and a body."""
+        self.requests = []
+        self.options = ("-M", f"base_url=http://127.0.0.1:{self.server_port}/v1")
+        # The OpenAI client still tries three times, without Inspect's long waits between.
+        self.options += ("-M", f"api_key={KEY}", "-G", "max_retries=0")
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    @property
+    def prompts(self):
+        return [request["messages"][-1]["content"] for request in self.requests]
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append(request)
+        status, body = self.server.answer(request["messages"][-1]["content"])
+        data = body if isinstance(body, bytes) else json.dumps(body).encode()
+        with suppress(ConnectionError):  # A test may have killed the client.
+            self.send_response(status)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(data)))
+            self.send_header("Retry-After-Ms", "1")
+            self.end_headers()
+            self.wfile.write(data)
+
+    def log_message(self, *arguments):
+        pass
