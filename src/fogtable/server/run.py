@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -28,6 +29,8 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> None:
     _allow_many_connections()
     announce(url_of(listener))
     if settings.workers == 1:
+        # Uvicorn raises the signal again once it has stopped. This way Python then exits cleanly.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
         return

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from fogtable.core.game import Event, Json, Outcome, Viewer
 from fogtable.core.position import Position, visible_events
 from fogtable.core.registry import find_game
+from fogtable.service.story import tell
 from fogtable.store.database import SECOND
 from fogtable.store.matches import Saved
 from fogtable.store.table import Table
@@ -60,10 +61,12 @@ class Moment(NamedTuple):
         may_read = (
             self.table.size == 1 or self.table.outcome or move.get("seat") == self.viewer(slug)
         )
+        events = self.events(slug)
         return {
             "version": self.table.version,
             "seat": move.get("seat"),
-            "events": self.events(slug),
+            "events": events,
+            "story": tell(self.position.game, events, self.table.seats),
             "comment": move.get("comment") if may_read else None,
             "game": self.game(slug),
         }

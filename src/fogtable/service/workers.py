@@ -50,10 +50,9 @@ class Workers:
     def close(self) -> None:
         if self._pool:
             # The jobs are pure, so nothing is lost by not waiting for them.
-            processes = list(self._pool._processes.values())
-            self._pool.shutdown(wait=False, cancel_futures=True)
-            for process in processes:
+            for process in list(self._pool._processes.values()):
                 process.terminate()
+            self._pool.shutdown(cancel_futures=True)
             self._pool = None
 
     async def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:

@@ -70,6 +70,9 @@ class Minesweeper(Game[Config, State, Action, View]):
     def text(self, view: View) -> str:
         return text.describe(view)
 
+    def narrate(self, event: Event, names: Mapping[int, str]) -> str | None:
+        return text.narrate(event, names.get(1, "The player"))
+
     def shuffle_secrets(self, state: State, viewer: Viewer, chance: Chance) -> State:
         return secrets.shuffle_secrets(state, chance)
 

@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from fogtable.games.minesweeper.board import COVERED, FLAG
+from fogtable.core.game import Event
+from fogtable.games.minesweeper.board import COVERED, EXPLODED, FLAG
 from fogtable.games.minesweeper.view import View
 
 RULES = """\
@@ -53,6 +54,13 @@ def describe(view: View) -> str:
         f"{heading} Flags left: {view.mines - flags}. Safe cells left: {safe}.\n"
         f"{_last_move(view)}{board}\n{prompt}"
     )
+
+
+def narrate(event: Event, player: str) -> str | None:
+    if "x" not in event:
+        return None
+    hit = any(cell["value"] == EXPLODED for cell in event["changed_cells"])
+    return f"{player} {event['type']} ({event['x']}, {event['y']}){' and hit a mine' * hit}."
 
 
 def labelled_board(cells: str, width: int, height: int) -> str:

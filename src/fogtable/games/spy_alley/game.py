@@ -20,6 +20,7 @@ from fogtable.games.spy_alley.model import GameOver, deal
 from fogtable.games.spy_alley.rulebook import RULES
 from fogtable.games.spy_alley.schema import SpyAlleyView
 from fogtable.games.spy_alley.state import State, dump_state, load_state
+from fogtable.games.spy_alley.story import sentence
 from fogtable.games.spy_alley.view import View, dump_view, view_of
 
 _LEADERBOARD = "spy-alley"
@@ -111,6 +112,9 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
 
     def text(self, view: View) -> str:
         return text.describe(view)
+
+    def narrate(self, event: Event, names: Mapping[int, str]) -> str:
+        return sentence(event, names)
 
     def shuffle_secrets(self, state: State, viewer: Viewer, chance: Chance) -> State:
         return secrets.shuffle_secrets(state, viewer, chance)

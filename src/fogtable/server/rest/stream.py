@@ -79,7 +79,7 @@ async def follow_game(
     after: Annotated[int, Query(ge=0, description="Start after this version.")] = 0,
     last_event_id: Annotated[int | None, Header(ge=0, description="Overrides `after`.")] = None,
 ) -> Response:
-    """A frame `{version, seat, events, comment, game}` for each version, with that as its id."""
+    """For each version, `{version, seat, events, story, comment, game}` with it as the id."""
     table = (await caller.node.history.latest(public_id)).table
     after = after if last_event_id is None else last_event_id
     if after > table.version:

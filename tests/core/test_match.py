@@ -1,0 +1,70 @@
+import random
+import subprocess
+import sys
+
+import pytest
+
+import fogtable
+from fogtable import Rejected, new_match
+
+
+def test_two_games_with_one_seed_agree_whatever_else_draws_random_numbers():
+    one, other = (new_match("minesweeper", {"preset": "expert"}, "twin") for _ in range(2))
+    while not one.outcome:
+        action = one.legal_actions()[0]
+        one.act(action)
+        random.random()
+        other.act(action)
+    assert one.record() == other.record()
+
+
+def test_without_a_seed_each_game_gets_a_secret_one():
+    seeds = {new_match("minesweeper").record()["seed"] for _ in range(3)}
+    assert [len(seed) for seed in seeds] == [64] * 3
+
+
+@pytest.mark.parametrize("kind", ["spy_alley", "Spy Alley", "spy-alley"])
+def test_a_kind_is_found_however_it_is_spelled(kind):
+    assert new_match(kind).game.kind == "spy_alley"
+
+
+def test_an_unknown_kind_lists_the_known_ones():
+    with pytest.raises(Rejected, match="minesweeper, spy_alley"):
+        new_match("chess")
+
+
+@pytest.mark.parametrize("action", [None, "open", 3, [], {}, {"type": 3}, {"type": "dig"}])
+def test_what_is_not_an_action_is_rejected(action):
+    with pytest.raises(Rejected) as caught:
+        new_match("minesweeper").act(action)
+    assert caught.value.code == "invalid_request"
+
+
+def test_an_old_action_id_is_stale():
+    match = new_match("minesweeper")
+    match.act({"type": "flag", "x": 0, "y": 0, "last_action_id": 0})
+    with pytest.raises(Rejected) as caught:
+        match.act({"type": "flag", "x": 0, "y": 0, "action_id": "0"})
+    assert (caught.value.code, match.last_action_id) == ("stale_action", 1)
+
+
+def test_a_halted_game_has_no_winner_and_takes_no_move():
+    match = new_match("spy_alley", {"players": 3})
+    match.halt()
+    assert (match.outcome, match.to_move) == ((None, "too_long", (1, 1, 1)), None)
+    with pytest.raises(Rejected) as caught:
+        match.act({"player_action": "roll_die"})
+    assert caught.value.reason == "game_over"
+    assert fogtable.verify(match.record()).outcome == match.outcome
+
+
+def test_printing_a_match_shows_no_secret():
+    match = new_match("minesweeper", seed="hush")
+    assert "hush" not in f"{match!r} {match.position!r}"
+
+
+def test_playing_imports_no_web_stack():
+    program = "import sys, fogtable; fogtable.new_match('minesweeper'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "fogtable.games.minesweeper.rules" in loaded
+    assert not {"fastapi", "starlette", "httpx2", "mcp", "apsw", "numpy"} & set(loaded)
