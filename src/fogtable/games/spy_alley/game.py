@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
 from fogtable.core.game import BotFactory, Event, Game, Json, Outcome, Viewer
+from fogtable.core.match import Match
 from fogtable.core.reading import AS_INTEGER
 from fogtable.games.spy_alley import actions, elimination, options, rules, secrets, text
 from fogtable.games.spy_alley.actions import Action, SpyAlleyAction
@@ -17,6 +18,7 @@ from fogtable.games.spy_alley.bots import BOTS
 from fogtable.games.spy_alley.events import copy_of, seen_by
 from fogtable.games.spy_alley.memory import Memory, remember
 from fogtable.games.spy_alley.model import GameOver, deal
+from fogtable.games.spy_alley.review import review_match, review_text
 from fogtable.games.spy_alley.rulebook import RULES
 from fogtable.games.spy_alley.schema import SpyAlleyView
 from fogtable.games.spy_alley.state import State, dump_state, load_state
@@ -122,6 +124,12 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
     @property
     def bots(self) -> Mapping[str, BotFactory[View, Action]]:
         return BOTS
+
+    def review(self, match: Match) -> Json:
+        return review_match(match)
+
+    def review_text(self, review: Json) -> str:
+        return review_text(review)
 
     def rate(self, config: Json, bots: Sequence[str]) -> tuple[SpyAlleyConfig, str]:
         chosen = self.read_config({"players": 4, **config})

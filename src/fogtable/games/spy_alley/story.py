@@ -74,10 +74,11 @@ def sentence(event: Event, names: Mapping[int, str] | None = None) -> str:
         case "equipment_gained" | "wild_card_gained":
             return f"{who} {_gain(event, names or {})}."
         case "accusation_made":
-            guess = "guessed for free" if event["free"] else "charged"
+            target, spy = name("target_player_id"), f"the {event['nationality']} spy"
             verdict = "right" if event["correct"] else "wrong"
-            target = name("target_player_id")
-            return f"{who} {guess} that {target} is the {event['nationality']} spy: {verdict}."
+            if event["free"]:
+                return f"{who} guessed for free that {target} is {spy}: {verdict}."
+            return f"{who} accused {target} of being {spy}: {verdict}."
         case "eliminated_player" if event["eliminating_player_id"] is None:
             return f"{name('eliminated_player_id')} is out."
         case "eliminated_player":

@@ -1,11 +1,11 @@
 """A view in words: where the viewer stands, what just happened and what they may send now."""
 
 import json
+from collections.abc import Mapping, Sequence
 
 from fogtable.games.spy_alley.actions import (
     Action,
     Buy,
-    Confiscate,
     Move,
     Pass,
     RollDie,
@@ -20,6 +20,7 @@ from fogtable.games.spy_alley.board import (
     SALARY,
     SETS,
     STEPS,
+    Item,
     missing,
     route,
 )
@@ -123,7 +124,9 @@ def _prompt(view: View) -> list[str]:
         return [f"Seat {phase.seat} is to {_DECISIONS[type(phase)]}.", *_cards_ahead(view)]
     lines = [f"Your turn: {_DECISIONS[type(phase)]}. Send one of:"]
     if isinstance(phase, Buying):
-        return lines + _purchases(phase) + [_offer(view, Pass())]
+        return [*lines, _purchase(phase), _offer(view, Pass())]
+    if isinstance(phase, Confiscating):
+        return [*lines, *(_confiscation(*each) for each in phase.targets), _offer(view, Pass())]
     actions = [action for action in view.legal_actions() if action.name != "make_accusation"]
     lines += [_offer(view, action) for action in actions]
     if isinstance(phase, StartOfTurn):
@@ -154,20 +157,28 @@ def _offer(view: View, action: Action) -> str:
             note = f"reaches {_reach(me, card)}"
         case Move(space):
             note = _landing(me, space)
-        case Confiscate(_, item):
-            note = f"${CONFISCATION_PRICE[item]}"
     return f"- {_json(action)}" + (f" -> {note}" if note else "")
 
 
-def _purchases(offer: Buying) -> list[str]:
+def _purchase(offer: Buying) -> str:
     if len(offer.options) == 1:
-        return [f"- {_json(Buy(offer.options))} -> ${BANK_PRICE[offer.options[0]]}"]
-    prices = ", ".join(f'"{item}" ${BANK_PRICE[item]}' for item in offer.options)
+        return f"- {_json(Buy(offer.options))} -> ${BANK_PRICE[offer.options[0]]}"
     amount = "one" if offer.limit == 1 else f"up to {offer.limit}"
-    return [
+    return (
         '- {"player_action": "buy_equipment", "equipment_to_buy": [ITEM]}'
-        f" -> list {amount} of: {prices}"
-    ]
+        f" -> list {amount} of: {_priced(offer.options, BANK_PRICE)}"
+    )
+
+
+def _confiscation(seat: int, items: Sequence[Item]) -> str:
+    return (
+        f'- {{"player_action": "confiscate_materials", "target_player_id": {seat}, '
+        f'"equipment_to_confiscate": ITEM}} -> one of: {_priced(items, CONFISCATION_PRICE)}'
+    )
+
+
+def _priced(items: Sequence[Item], prices: Mapping[Item, int]) -> str:
+    return ", ".join(f'"{item}" ${prices[item]}' for item in items)
 
 
 def _accusation(seats: list[int], stakes: str) -> str:

@@ -7,7 +7,7 @@ erratic. Each style makes some habits likelier than others, so the habits reveal
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import permutations
-from math import exp, log, prod
+from math import exp, fsum, log, prod
 from operator import mul
 from statistics import fmean
 from typing import NamedTuple
@@ -135,7 +135,7 @@ def _update(reading: Sequence[Weights], before: Habits, now: Habits) -> list[Wei
 
 
 def _dot(these: Iterable[float], those: Iterable[float]) -> float:
-    return sum(map(mul, these, those))
+    return fsum(map(mul, these, those))
 
 
 def _fit(rates: Rates, counts: Sequence[int]) -> float:
