@@ -11,6 +11,8 @@ WILD_CARD = "wild card"
 
 _PRICES = {"password": (1, 5), "disguise": (5, 5), "codebook": (15, 10), "key": (30, 25)}
 SETS = {nation: tuple(f"{nation} {kind}" for kind in _PRICES) for nation in NATIONALITIES}
+SET_SIZE = len(_PRICES)
+_MEMBERS = {nation: frozenset(items) for nation, items in SETS.items()}
 NATIONALITY_OF = {item: nation for nation, items in SETS.items() for item in items}
 ITEMS = tuple(sorted(NATIONALITY_OF))
 BANK_PRICE = {item: _PRICES[item.split()[1]][0] for item in ITEMS}
@@ -115,7 +117,8 @@ def route(location: int, steps: int, money: int) -> Route:
 
 def missing(nationality: Nationality, equipment: frozenset[Item], wild_cards: int) -> int:
     """How many more items a spy of this nationality needs in order to win."""
-    return max(len(_PRICES) - len(equipment.intersection(SETS[nationality])) - wild_cards, 0)
+    short = SET_SIZE - len(equipment & _MEMBERS[nationality]) - wild_cards
+    return short if short > 0 else 0
 
 
 def _walk(location: int, steps: int) -> Route:

@@ -43,7 +43,9 @@ def seen_by(event: Event, viewer: Viewer) -> Event:
 
 def copy_of(event: Event) -> Event:
     """An event that its receiver may change without touching the game's memory of it."""
-    return {
-        key: value.copy() if isinstance(value, dict | list) else value
-        for key, value in event.items()
-    }
+    copy = event.copy()
+    if "reason" in copy:
+        copy["reason"] = copy["reason"].copy()
+        if "equipment" in copy:
+            copy["equipment"] = copy["equipment"].copy()
+    return copy

@@ -12,6 +12,7 @@ from fogtable.games.spy_alley.board import (
     ALLEY,
     NATIONALITIES,
     NATIONALITY_OF,
+    SET_SIZE,
     SPACES,
     Item,
     Nationality,
@@ -102,11 +103,15 @@ def remember(
                 if survivor := event["eliminating_player_id"]:
                     heir = dossiers[survivor - 1]
                     dossiers[survivor - 1] = _note_takeover(heir, loser, dossiers[loser - 1])
-    news = [
-        0 if seat in eliminated else min(len(events) + (count if seat != actor else 0), MAX_RECENT)
-        for seat, count in enumerate(memory.news, 1)
-    ]
-    recent = (*memory.recent, *events)[-max(news) :]
+    added = len(events)
+    news = [count + added for count in memory.news]
+    if actor:
+        news[actor - 1] = added
+    for seat in eliminated:
+        news[seat - 1] = 0
+    if (kept := max(news)) > MAX_RECENT:
+        kept, news = MAX_RECENT, [min(count, MAX_RECENT) for count in news]
+    recent = (*memory.recent, *events)[-kept:]
     return Memory(tuple(dossiers), eliminated, recent, tuple(news))
 
 
@@ -122,10 +127,8 @@ def _note_offer(
     if len(taken) < limit:
         left = _nationalities(offered) - bought - _full_sets(after.at(offer.seat))
     habits = dossier.habits
-    habits = habits._replace(
-        bought=_add(habits.bought, bought), passed_up=_add(habits.passed_up, left)
-    )
-    return dossier._replace(habits=habits)
+    counted = _add(habits.bought, bought), _add(habits.passed_up, left)
+    return Dossier(Habits(*counted, *habits[2:]), *dossier[1:])
 
 
 def _note_route(dossier: Dossier, phase: Phase, after: GameBoard, location: int) -> Dossier:
@@ -168,6 +171,8 @@ def _note_takeover(survivor: Dossier, seat: int, loser: Dossier) -> Dossier:
 
 def _full_sets(player: Player) -> set[Nationality]:
     equipment, wild_cards = player.equipment, player.wild_cards
+    if len(equipment) + wild_cards < SET_SIZE:
+        return set()
     return {each for each in NATIONALITIES if not missing(each, equipment, wild_cards)}
 
 

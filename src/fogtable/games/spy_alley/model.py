@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from fogtable.core.chance import Chance
 from fogtable.games.spy_alley.board import (
     FREE_GIFTS,
+    MAX_PLAYERS,
     MONEY_PER_PLAYER,
     MOVE_CARDS,
     NATIONALITIES,
@@ -29,6 +30,27 @@ class Player(NamedTuple):
     equipment: frozenset[Item] = frozenset()
     wild_cards: int = 0
     active: bool = True
+
+    def changed(
+        self,
+        *,
+        gain: int = 0,
+        location: int | None = None,
+        move_cards: tuple[int, ...] | None = None,
+        equipment: frozenset[Item] | None = None,
+    ) -> "Player":
+        """What most actions do to a player, at half the cost of `_replace`."""
+        return Player(
+            self.id,
+            self.seat,
+            self.identity,
+            self.money + gain,
+            self.location if location is None else location,
+            self.move_cards if move_cards is None else move_cards,
+            self.equipment if equipment is None else equipment,
+            self.wild_cards,
+            self.active,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,18 +127,31 @@ class GameBoard(NamedTuple):
     def opponents(self, seat: int) -> list[Player]:
         return [player for player in self.players if player.active and player.seat != seat]
 
-    def with_player(self, changed: Player) -> "GameBoard":
-        players = [changed if player.seat == changed.seat else player for player in self.players]
-        return GameBoard(tuple(players), self.move_pile, self.gift_pile, self.phase)
+    def with_player(self, changed: Player, phase: Phase | None = None) -> "GameBoard":
+        players = list(self.players)
+        for index, player in enumerate(players):
+            if player.seat == changed.seat:
+                players[index] = changed
+                break
+        return GameBoard(tuple(players), self.move_pile, self.gift_pile, phase or self.phase)
 
     def with_phase(self, phase: Phase) -> "GameBoard":
         return GameBoard(self.players, self.move_pile, self.gift_pile, phase)
 
-    def end_turn(self, seat: int) -> "GameBoard":
+    def with_move_pile(self, move_pile: tuple[int, ...]) -> "GameBoard":
+        return GameBoard(self.players, move_pile, self.gift_pile, self.phase)
+
+    def turn_after(self, seat: int) -> StartOfTurn:
         for player in self.players:
-            if player.active and player.seat > seat:
-                return self.with_phase(StartOfTurn(player.seat))
-        return self.with_phase(StartOfTurn(min(self.active_ids)))
+            if player.seat > seat and player.active:
+                return _TURNS[player.seat]
+        return self.turn_after(0)
+
+    def end_turn(self, seat: int) -> "GameBoard":
+        return self.with_phase(self.turn_after(seat))
+
+
+_TURNS = {seat: StartOfTurn(seat) for seat in range(1, MAX_PLAYERS + 1)}
 
 
 def deal(ids_by_seat: Mapping[int, int], chance: Chance) -> GameBoard:

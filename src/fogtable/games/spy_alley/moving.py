@@ -34,16 +34,16 @@ from fogtable.games.spy_alley.model import (
 def advance(board: GameBoard, actor: Player, steps: int, events: list[Event]) -> GameBoard:
     ends, passes_start = route(actor.location, steps, actor.money)
     if len(ends) > 1:
-        return board.with_player(actor).with_phase(AtFork(actor.seat, ends))
+        return board.with_player(actor, AtFork(actor.seat, ends))
     if passes_start:
-        actor = actor._replace(money=actor.money + SALARY)
+        actor = actor.changed(gain=SALARY)
         events.append(money_gained(actor, SALARY, "by_passing_start"))
     return land(board, actor, ends[0], events)
 
 
 def land(board: GameBoard, actor: Player, location: int, events: list[Event]) -> GameBoard:
     space = SPACES[location]
-    actor = actor._replace(location=location)
+    actor = actor.changed(location=location)
     events.append({"type": "player_movement", "player_id": actor.id, "space_id": location})
     phase: Phase | None = None
     match space.kind:
@@ -52,24 +52,24 @@ def land(board: GameBoard, actor: Player, location: int, events: list[Event]) ->
             phase = Buying(actor.seat, options, limit) if limit else None
         case "draw_move_card" if board.move_pile:
             card = board.move_pile[0]
-            board = board._replace(move_pile=board.move_pile[1:])
-            actor = actor._replace(move_cards=tuple(sorted((*actor.move_cards, card))))
+            board = board.with_move_pile(board.move_pile[1:])
+            actor = actor.changed(move_cards=tuple(sorted((*actor.move_cards, card))))
             events.append({"type": "move_card_drawn", "player_id": actor.id, "card": card})
         case "draw_free_gift" if board.gift_pile:
             board, actor = _draw_gift(board, actor, events)
         case "start":
-            actor = actor._replace(money=actor.money + space.pays)
+            actor = actor.changed(gain=space.pays)
             events.append(money_gained(actor, space.pays, "by_passing_start"))
         case "sold_top_secret_information":
-            actor = actor._replace(money=actor.money + space.pays)
+            actor = actor.changed(gain=space.pays)
             events.append(money_gained(actor, space.pays, "by_selling_top_secret_information"))
         case "take_another_turn":
             phase = StartOfTurn(actor.seat)
         case "border_crossing":
-            actor = actor._replace(money=actor.money - TOLL)
+            actor = actor.changed(gain=-TOLL)
             events.append({"type": "money_lost", "player_id": actor.id, "money_lost": TOLL})
         case "move_back":
-            actor = actor._replace(location=ENTRANCE)
+            actor = actor.changed(location=ENTRANCE)
             events.append({"type": "move_back", "player_id": actor.id, "space_id": ENTRANCE})
         case "spy_eliminator":
             seats = [other.seat for other in board.opponents(actor.seat) if other.location in ALLEY]
@@ -85,8 +85,7 @@ def land(board: GameBoard, actor: Player, location: int, events: list[Event]) ->
             if not missing(actor.identity, actor.equipment, actor.wild_cards):
                 phase = GameOver(actor.seat, "by_embassy")
                 events.append(game_over(actor, "by_embassy"))
-    board = board.with_player(actor)
-    return board.with_phase(phase) if phase else board.end_turn(actor.seat)
+    return board.with_player(actor, phase or board.turn_after(actor.seat))
 
 
 def on_sale(space: Space, equipment: Set[Item], money: int) -> tuple[tuple[Item, ...], int]:
@@ -111,5 +110,5 @@ def _draw_gift(board: GameBoard, actor: Player, events: list[Event]) -> tuple[Ga
         events.append(gained(actor, [gift], "by_free_gift"))
     if gift == WILD_CARD:
         return board._replace(gift_pile=rest), actor._replace(wild_cards=actor.wild_cards + 1)
-    actor = actor._replace(equipment=actor.equipment | {gift})
+    actor = actor.changed(equipment=actor.equipment | {gift})
     return board._replace(gift_pile=(*rest, gift)), actor

@@ -48,14 +48,16 @@ def legal_kinds(phase: Phase, hand: Sequence[int]) -> Sequence[type[Action]]:
 
 
 def legal_actions(phase: Phase, hand: Sequence[int], ids: Ids) -> Sequence[Action]:
+    # Two steps in three start a turn, and this is quicker than a `case`.
+    if isinstance(phase, StartOfTurn):
+        opponents = dict(ids)
+        del opponents[phase.seat]
+        return _turns(frozenset(hand), tuple(opponents.values()))
     match phase:
-        case StartOfTurn(seat):
-            opponents = tuple([ids[other] for other in ids if other != seat])
-            return (RollDie(), *map(UseMoveCard, sorted(set(hand))), *_accusations(opponents))
-        case Buying(_, options, limit):
-            return _purchases(options, limit)
-        case AtFork(_, ends):
-            return [Move(space) for space in ends]
+        case Buying():
+            return _purchases(phase.options, phase.limit)
+        case AtFork():
+            return [Move(space) for space in phase.options]
         case Confiscating(_, targets):
             takings = [Confiscate(ids[seat], item) for seat, items in targets for item in items]
             return [*takings, Pass()]
@@ -103,6 +105,11 @@ def option_events(phase: Phase, hand: Sequence[int], ids: Ids) -> list[Event]:
             return []
 
 
+@lru_cache(maxsize=4096)
+def _turns(cards: frozenset[int], opponents: tuple[int, ...]) -> tuple[Action, ...]:
+    return (RollDie(), *map(UseMoveCard, sorted(cards)), *_accusations(opponents))
+
+
 @lru_cache(maxsize=256)
 def _accusations(targets: tuple[int, ...]) -> tuple[Action, ...]:
     return tuple(Accuse(target, nation) for target in targets for nation in NATIONALITIES)
@@ -111,4 +118,7 @@ def _accusations(targets: tuple[int, ...]) -> tuple[Action, ...]:
 @lru_cache(maxsize=1024)
 def _purchases(options: tuple[Item, ...], limit: int) -> tuple[Action, ...]:
     baskets = (basket for size in range(limit) for basket in combinations(options, size + 1))
-    return (*map(Buy, baskets), Pass())
+    return (*map(_buy, baskets), Pass())
+
+
+_buy = lru_cache(maxsize=256)(Buy)

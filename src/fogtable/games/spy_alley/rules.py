@@ -92,9 +92,9 @@ def _use_move_card(board: GameBoard, actor: Player, card: int, events: list[Even
     hand = actor.move_cards
     _require_among(card, sorted(set(hand)), "card_to_use", "card_not_held")
     place = hand.index(card)
-    actor = actor._replace(move_cards=hand[:place] + hand[place + 1 :])
+    actor = actor.changed(move_cards=hand[:place] + hand[place + 1 :])
     events.append({"type": "move_card_used", "player_id": actor.id, "card": card})
-    return moving.advance(board._replace(move_pile=(*board.move_pile, card)), actor, card, events)
+    return moving.advance(board.with_move_pile((*board.move_pile, card)), actor, card, events)
 
 
 def _buy(
@@ -109,9 +109,9 @@ def _buy(
     for item in items:
         _require_among(item, phase.options, "equipment_to_buy", "not_an_option")
     buyer, price = board.actor, sum(BANK_PRICE[item] for item in items)
-    buyer = buyer._replace(money=buyer.money - price, equipment=buyer.equipment.union(items))
+    buyer = buyer.changed(gain=-price, equipment=buyer.equipment.union(items))
     events.append(gained(buyer, items, "by_purchase", amount_paid=price))
-    return board.with_player(buyer).end_turn(buyer.seat)
+    return board.with_player(buyer, board.turn_after(buyer.seat))
 
 
 def _confiscate(board: GameBoard, target: Player, item: Item, events: list[Event]) -> GameBoard:
@@ -120,10 +120,10 @@ def _confiscate(board: GameBoard, target: Player, item: Item, events: list[Event
         taker = taker._replace(wild_cards=taker.wild_cards + 1)
         target = target._replace(wild_cards=target.wild_cards - 1)
     else:
-        taker = taker._replace(equipment=taker.equipment | {item})
-        target = target._replace(equipment=target.equipment - {item})
-    board = board.with_player(taker._replace(money=taker.money - price))
-    board = board.with_player(target._replace(money=target.money + price))
+        taker = taker.changed(equipment=taker.equipment | {item})
+        target = target.changed(equipment=target.equipment - {item})
+    board = board.with_player(taker.changed(gain=-price))
+    board = board.with_player(target.changed(gain=price))
     events.append(
         gained(taker, [item], "by_confiscation", target_player_id=target.id, amount_paid=price)
     )
