@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
+from fogtable.core.picture import Picture
 from fogtable.core.reading import read
 
 if TYPE_CHECKING:
@@ -71,6 +72,7 @@ class Game(ABC, Generic[Config, State, Action, View]):
     """Each leaderboard's name, and the table that a player meets there."""
     demos: ClassVar[tuple[Lineup, ...]] = ()
     """Tables for `serve --demo`, with a bot in every seat."""
+    picture: ClassVar[Picture | None] = None
 
     # The rules
 

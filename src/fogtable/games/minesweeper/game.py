@@ -12,6 +12,7 @@ from fogtable.games.minesweeper.actions import Action, MinesweeperAction
 from fogtable.games.minesweeper.bots import BOTS
 from fogtable.games.minesweeper.config import PRESETS, Config, MinesweeperConfig, read_config
 from fogtable.games.minesweeper.odds import OverBudget, exact_odds
+from fogtable.games.minesweeper.picture import PICTURE
 from fogtable.games.minesweeper.review import review_match, review_text
 from fogtable.games.minesweeper.rules import State
 from fogtable.games.minesweeper.view import MinesweeperView, View, view_of
@@ -30,6 +31,7 @@ class Minesweeper(Game[Config, State, Action, View]):
     state_type = State
     action_type = MinesweeperAction
     view_type = MinesweeperView
+    picture = PICTURE
     leaderboards = MappingProxyType({preset: ({"preset": preset}, ()) for preset in PRESETS})
     demos = tuple(
         ({"preset": preset}, (bot,)) for bot in ("solver", "safest", "random") for preset in PRESETS

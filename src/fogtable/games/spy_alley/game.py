@@ -19,6 +19,7 @@ from fogtable.games.spy_alley.events import copy_of, seen_by
 from fogtable.games.spy_alley.memory import Memory, remember
 from fogtable.games.spy_alley.model import GameOver, deal
 from fogtable.games.spy_alley.review import review_match, review_text
+from fogtable.games.spy_alley.picture import PICTURE
 from fogtable.games.spy_alley.rulebook import RULES
 from fogtable.games.spy_alley.schema import SpyAlleyView
 from fogtable.games.spy_alley.state import State, dump_state, load_state
@@ -47,6 +48,7 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
     view_type = SpyAlleyView
     action_key = "player_action"
     requires_last_action_id = True
+    picture = PICTURE
     leaderboards = MappingProxyType({_LEADERBOARD: ({"players": 4}, _RATED_OPPONENTS)})
     demos = (
         ({"players": 4}, ("detective", "bluffer", "collector", "random")),
