@@ -1,0 +1,60 @@
+// Spy Alley for spectators.
+
+import { html, setChildren } from "../../dom.js";
+import { createBoard } from "./board.js";
+import { createCentre } from "./centre.js";
+import { Pawns } from "./pawns.js";
+import { scorecard } from "./scorecards.js";
+import { unmask } from "./secrets.js";
+
+export const pace = 850;
+
+export const verdicts = {
+  unmasking: { label: "Spy unmasked", sign: "!", tone: "good" },
+  wrong_guess: { label: "Wrong free guess", sign: "?!", tone: "plain" },
+  false_charge: { label: "False accusation", sign: "??", tone: "bad" },
+};
+
+/** Spy Alley has no grader, but its accusations are worth pointing out. */
+export function highlight(events) {
+  const accusation = events.find(({ type }) => type === "accusation_made");
+  if (!accusation) return null;
+  if (accusation.correct) return "unmasking";
+  return accusation.free ? "wrong_guess" : "false_charge";
+}
+
+export function createSketch(stage) {
+  const pawns = new Pawns(stage.appendChild(createBoard()));
+  return ({ pawns: standing, turn }) => pawns.show(standing, turn, { isStep: true });
+}
+
+export function createPicture(stage, details) {
+  const board = stage.appendChild(createBoard());
+  const showCentre = createCentre(board);
+  const pawns = new Pawns(board);
+  const cards = details.appendChild(html("div", { class: "scorecards" }));
+
+  return function show(scene) {
+    const { game, events, isStep, secrets } = scene;
+    const { players, game_state: state } = game.game_board;
+    const standing = players
+      .filter((player) => player["active?"] && game.seats.some(({ seat }) => seat === player.seat))
+      .map(({ seat, location }) => ({ seat, space: location.id }));
+    const wasSentBack = events.some(({ type }) => type === "move_back");
+    const landing = events.find(({ type }) => type === "player_movement")?.space_id;
+    pawns.show(standing, game.to_move, { isStep, via: wasSentBack ? landing : undefined });
+    showCentre(scene);
+
+    const choices = state.name === "move_option" ? state.options : [];
+    board.querySelectorAll(".space").forEach((space, number) => {
+      space.classList.toggle("landed", number === landing);
+      space.classList.toggle("choice", choices.includes(number));
+    });
+    const places = standing.map(({ seat, space }) => `seat ${seat} on ${space}`);
+    board.setAttribute("aria-label", `The board, with ${places.join(", ")}`);
+
+    const known = secrets && unmask(secrets, game.last_action_id);
+    cards.dataset.players = players.length;
+    setChildren(cards, players.map((player) => scorecard(game, player, known?.get(player.seat))));
+  };
+}

@@ -1,0 +1,58 @@
+"""Templates to responses."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.responses import HTMLResponse, Response
+
+from fogtable.core.errors import Rejected
+from fogtable.core.registry import games
+from fogtable.server.caller import Caller
+from fogtable.server.pages import words
+from fogtable.server.pages.assets import asset_url
+from fogtable.service.ratings import leaderboards
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
+        "frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+    "Vary": "Accept",
+}
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals.update(asset=asset_url, words=words, all_games=games, leaderboards=leaderboards)
+
+
+def fill(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(template).render(values)
+
+
+def html(text: str, status: int = 200) -> Response:
+    return HTMLResponse(text, status, _HEADERS)
+
+
+def page(caller: Caller, template: str, status: int = 200, **values: Any) -> Response:
+    path = caller.request.scope["path"]
+    return html(fill(template, base_url=caller.base_url, path=path, **values), status)
+
+
+def error_page(caller: Caller, error: Rejected) -> Response:
+    response = page(caller, "error.html", error.status, error=error)
+    return with_retry_after(response, error)
+
+
+def with_retry_after(response: Response, error: Rejected) -> Response:
+    if "retry_after" in error.details:
+        response.headers["Retry-After"] = str(error.details["retry_after"])
+    return response

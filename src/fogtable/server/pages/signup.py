@@ -1,0 +1,56 @@
+"""Signing up in a browser, with or without script."""
+
+from urllib.parse import parse_qsl
+
+from starlette.responses import Response
+
+from fogtable.core.errors import Rejected, malformed
+from fogtable.server.bodies import read_bytes
+from fogtable.server.caller import Caller
+from fogtable.server.pages.render import page, with_retry_after
+from fogtable.service.accounts import MAX_NAME
+from fogtable.service.signup import MIN_AGE
+from fogtable.store.database import SECOND
+
+
+async def form(caller: Caller) -> Response:
+    return _form(caller)
+
+
+async def submit(caller: Caller) -> Response:
+    fields: dict[str, str] = {}
+    try:
+        fields = _read_fields(await read_bytes(caller.request))
+        with caller.limits.sign_up(caller.address):
+            user = await caller.node.signup.submit(
+                fields.get("name", ""), fields.get("form_token"), fields.get("website")
+            )
+    except Rejected as error:
+        return with_retry_after(_form(caller, fields.get("name", ""), error), error)
+    return _unstored(page(caller, "welcome.html", 201, user=user))
+
+
+def _form(caller: Caller, name: str = "", error: Rejected | None = None) -> Response:
+    response = page(
+        caller,
+        "signup.html",
+        error.status if error else 200,
+        form_token=caller.node.signup.form_token(),
+        min_seconds=MIN_AGE / SECOND,
+        max_name=MAX_NAME,
+        name=name[:MAX_NAME],
+        error=error,
+    )
+    return _unstored(response)
+
+
+def _read_fields(body: bytes) -> dict[str, str]:
+    try:
+        return dict(parse_qsl(body.decode(), errors="strict"))
+    except ValueError:
+        raise malformed("The form must be sent as UTF-8.") from None
+
+
+def _unstored(response: Response) -> Response:
+    response.headers["Cache-Control"] = "no-store"
+    return response

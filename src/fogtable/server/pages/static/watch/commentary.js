@@ -1,0 +1,97 @@
+// The moves in words: the one on show, and the list of them all.
+
+import { byId, html, setChildren } from "../dom.js";
+
+/** A chance that reads as 0% or 100% only if it is. */
+export function percent(chance) {
+  if (chance > 0 && chance < 0.001) return "under 0.1%";
+  if (chance > 0.999 && chance < 1) return "over 99.9%";
+  return `${Number((100 * chance).toFixed(1))}%`;
+}
+
+export const sign = ({ tone, sign, label }) =>
+  html("span", { class: `sign ${tone}`, title: label, role: "img", "aria-label": label }, sign);
+
+export class Commentary {
+  #list = byId("moves");
+  #rows = new Map();
+  #current = null;
+
+  /** `describe(verdict)` gives its `{label, sign, tone}`. */
+  constructor(reel, describe, seek) {
+    this.reel = reel;
+    this.describe = describe;
+    this.#list.addEventListener("click", (event) => {
+      const version = event.target.closest("li")?.dataset.version;
+      if (!version || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      seek(Number(version));
+    });
+  }
+
+  /** Lists the notes up to a version that are not listed yet. */
+  list(until) {
+    for (const note of this.reel.notes.values()) {
+      if (note.version > until) break;
+      if (this.#rows.has(note.version)) continue;
+      if (!this.#rows.size && note.version > 1) {
+        this.#list.append(html("li", { class: "earlier" }, "The slider reaches earlier moves."));
+      }
+      const row = this.#row(this.reel.annotate(note));
+      this.#rows.set(note.version, row);
+      if (note.story || note.isAction) this.#list.append(row);
+    }
+  }
+
+  /** Forgets the rows, for when grades or comments have arrived. */
+  clear() {
+    this.#rows.clear();
+    this.#list.replaceChildren();
+  }
+
+  mark(version) {
+    const row = this.#rows.get(version);
+    if (row === this.#current) return;
+    this.#current?.removeAttribute("aria-current");
+    this.#current = row;
+    row?.setAttribute("aria-current", "step");
+    if (!row?.isConnected) return;
+    // Not scrollIntoView, which would scroll the page too.
+    const list = this.#list;
+    const least = row.offsetTop + row.offsetHeight - list.clientHeight + 40;
+    list.scrollTop = Math.min(Math.max(list.scrollTop, least), row.offsetTop - 40);
+  }
+
+  tell(note) {
+    const { move, isAction, story, comment, grade } = this.reel.annotate(note);
+    const verdict = grade && this.describe(grade.verdict);
+    const reason = grade && (grade.explanation ?? riskOf(grade));
+    const place = isAction ? `Move ${move}` : move ? `After move ${move}` : "The start";
+    byId("now").className = `now ${verdict?.tone ?? ""}`;
+    setChildren(
+      byId("now"),
+      html("header", {}, html("span", {}, place), verdict && [sign(verdict), html("strong", {}, verdict.label)]),
+      html("p", {}, story || (move ? "" : "The table is laid.")),
+      comment && html("q", {}, comment),
+      reason && html("p", { class: "reason" }, reason),
+    );
+  }
+
+  #row({ version, move, isAction, seat, story, comment, grade }) {
+    const isShared = this.reel.game.seats.length > 1;
+    return html(
+      "li",
+      { "data-version": version },
+      html("a", { href: isAction && `#${move}`, tabindex: isAction && -1 }, isAction && move),
+      isShared && seat && html("span", { class: `seat seat-${seat}`, "aria-hidden": true }, seat),
+      html("div", {}, story, comment && html("q", {}, comment)),
+      grade && sign(this.describe(grade.verdict)),
+    );
+  }
+}
+
+function riskOf({ risk, best_risk: best }) {
+  if (!risk) return null;
+  const lowest = best < risk ? `the lowest on offer was ${percent(best)}` : "nothing was safer";
+  return `The risk was ${percent(risk)}, and ${lowest}.`;
+}

@@ -1,0 +1,33 @@
+// The odds overlay's switch, and the odds of the version on show.
+
+import { byId } from "../dom.js";
+import { getJson } from "../network.js";
+import { createSwitch } from "./controls.js";
+import { latestOnly } from "./latest.js";
+
+/** Gives `oddsAt(version)`. If it has to ask the server, it calls `changed` with the answer in. */
+export function createOdds(reel, changed) {
+  const button = byId("odds");
+  if (!button) return () => null;
+  const isOn = createSwitch("odds", changed);
+  let known = null;
+
+  const load = latestOnly(async (version) => {
+    if (known?.version === version) return;
+    const url = `/games/${reel.game.public_id}/odds?version=${version}`;
+    known = await getJson(url).catch(() => ({ version, exact: false }));
+    changed();
+  });
+
+  return function oddsAt(version) {
+    // The player can open this page too.
+    button.disabled = reel.game.rated && !reel.game.outcome;
+    const odds = isOn() && known?.version === version ? known : null;
+    if (isOn() && !odds) load(version);
+    let hint = "";
+    if (button.disabled) hint = "A rated game shows its odds once it is over.";
+    else if (odds?.exact === false) hint = "The odds of this position could not be counted.";
+    if (byId("hint").textContent !== hint) byId("hint").textContent = hint;
+    return odds;
+  };
+}

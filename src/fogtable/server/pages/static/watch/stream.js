@@ -1,0 +1,58 @@
+// A game's server-sent events. EventSource would give up at a proxy's first 502, and hides the
+// heartbeats by which a dead connection shows.
+
+import { announce, persist, request, sleep } from "../network.js";
+
+const SILENCE = 40_000;
+
+/** Calls `take(frame, json)` once for each version above `after`, until the game is over. */
+export async function follow(gameUrl, after, take) {
+  let over = false;
+
+  async function connect() {
+    const connection = new AbortController();
+    const hangUp = () => connection.abort();
+    // A browser has six connections to a host, so a hidden tab gives its own back.
+    document.addEventListener("visibilitychange", hangUp, { signal: connection.signal });
+    let watchdog = setTimeout(hangUp, SILENCE);
+    let response;
+    try {
+      response = await request(`${gameUrl}/events?after=${after}`, connection.signal);
+      announce("");
+      over = response.status === 204;
+      for await (const line of over ? [] : lines(response.body)) {
+        clearTimeout(watchdog);
+        watchdog = setTimeout(hangUp, SILENCE);
+        if (!line.startsWith("data:")) continue;
+        const json = line.slice("data:".length);
+        const frame = JSON.parse(json);
+        after = frame.version;
+        over = frame.game.outcome !== null;
+        take(frame, json);
+        if (over) break;
+      }
+    } catch (error) {
+      // Only a failure to connect counts towards a longer pause.
+      if (!response) throw error;
+    } finally {
+      clearTimeout(watchdog);
+      hangUp();
+    }
+  }
+
+  while (!over) {
+    await persist(connect);
+    if (!over) await sleep(200 + 400 * Math.random());
+  }
+}
+
+async function* lines(body) {
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk; !(chunk = await reader.read()).done; ) {
+    const parts = chunk.value.split("\n");
+    parts[0] = rest + parts[0];
+    rest = parts.pop();
+    yield* parts;
+  }
+}
