@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
-from fogtable.core.reading import AS_INTEGER, AS_NAME, Boolean, Integer, read
+from fogtable.core.reading import AS_INTEGER, AS_NAME, Boolean, read
 from fogtable.games.spy_alley.actions import CardName, ItemName, NationalityName
 from fogtable.games.spy_alley.board import (
     FREE_GIFTS,
@@ -25,6 +25,7 @@ from fogtable.games.spy_alley.wire import load_board
 MAX_AMOUNT = 10**9
 
 OneToSix = Annotated[int, Field(ge=1, le=6), AS_INTEGER]
+PlayerId = Annotated[int, Field(ge=-(2**63), lt=2**63), AS_INTEGER]
 Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT), AS_INTEGER]
 SpaceId = Annotated[int, Field(ge=0, le=len(SPACES) - 1), AS_INTEGER]
 MoveCards = Annotated[list[OneToSix], Field(max_length=len(MOVE_CARDS))]
@@ -34,7 +35,7 @@ _TABLE = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
 
 
 class _Assignment(TypedDict):
-    id: Integer
+    id: PlayerId
     seat: NotRequired[OneToSix | None]
 
 
@@ -49,7 +50,7 @@ class _Location(TypedDict):
 _Player = TypedDict(
     "_Player",
     {
-        "id": Integer,
+        "id": PlayerId,
         "seat": OneToSix,
         "location": _Location,
         "spy_identity": NationalityName,

@@ -7,7 +7,6 @@ from fogtable.core.reading import quote
 from fogtable.games.spy_alley.board import (
     BANK_PRICE,
     ENTRANCE,
-    FREE_GIFTS,
     MOVE_CARDS,
     STEPS,
     route,
@@ -40,10 +39,6 @@ def check_board(board: GameBoard) -> None:
     _require(
         len(board.move_pile) + sum(len(player.move_cards) for player in players) <= len(MOVE_CARDS),
         f"game_board.move_card_pile and all move_cards must come to {len(MOVE_CARDS)} at most",
-    )
-    _require(
-        all(player.wild_cards <= len(FREE_GIFTS) for player in players),
-        f"game_board.players must each have {len(FREE_GIFTS)} wild_cards at most",
     )
     _require(board.phase.seat in active, f"{_STATE}.seat must be the seat of an active player")
     _require(
