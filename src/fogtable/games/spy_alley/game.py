@@ -18,8 +18,8 @@ from fogtable.games.spy_alley.bots import BOTS
 from fogtable.games.spy_alley.events import copy_of, seen_by
 from fogtable.games.spy_alley.memory import Memory, remember
 from fogtable.games.spy_alley.model import GameOver, deal
-from fogtable.games.spy_alley.review import review_match, review_text
 from fogtable.games.spy_alley.picture import PICTURE
+from fogtable.games.spy_alley.review import review_match, review_text
 from fogtable.games.spy_alley.rulebook import RULES
 from fogtable.games.spy_alley.schema import SpyAlleyView
 from fogtable.games.spy_alley.state import State, dump_state, load_state
