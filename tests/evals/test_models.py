@@ -1,5 +1,6 @@
 """Models, through Inspect's OpenAI-compatible provider and a stand-in on loopback."""
 
+import gc
 import json
 import subprocess
 import sys
@@ -177,6 +178,22 @@ def test_the_token_cap_holds_when_the_provider_reports_no_usage(out, provider):
     summary = evaluate(out, MODEL, 1, *provider.options, "--max-tokens", 2000)
     assert summary["endings"] == {"token_cap": 1}
     assert len(provider.requests) <= 4
+
+
+def test_no_call_is_kept_in_memory_once_it_is_answered(out, provider):
+    from inspect_ai.event import ModelEvent
+
+    kept = []
+
+    def answer(prompt):
+        if len(provider.requests) in (2, 12):
+            gc.collect()
+            kept.append(sum(type(each) is ModelEvent for each in gc.get_objects()))
+        return says("Bananas.")
+
+    provider.answer = answer
+    evaluate(out, MODEL, 3, *provider.options)
+    assert kept[1] <= kept[0] + 1
 
 
 def test_other_sampling_options_make_another_run(out, provider):

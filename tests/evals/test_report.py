@@ -37,6 +37,16 @@ def test_the_csv_has_a_row_a_game_and_no_formula(run):
     assert {row["last_illegal_reply"] for row in rows} == {f"'=1+1 {MARKUP}"}
 
 
+def test_a_spy_alley_mistake_is_shown_with_what_the_agent_saw(out, function):
+    agent = function("""
+def play(view):
+    guess = {"target_player_id": view.opponents[0].seat, "nationality": view.me.identity}
+    return {"player_action": "make_accusation", **guess}
+""")
+    assert evaluate(out, agent, 2, "--suite", "spy-alley")["deaths"] == {"impossible_accusation": 2}
+    assert (out / "report.html").read_text("utf-8").count("What the agent saw") == 2
+
+
 def test_the_report_stands_alone_in_light_and_dark_and_text_stays_text(run):
     from playwright.sync_api import sync_playwright
 

@@ -40,8 +40,10 @@ def test_it_resumes_and_compares(old):
 def test_it_needs_no_records_and_survives_a_windows_editor(old):
     shutil.rmtree(old / "records")
     for path in (old / "run.json", old / "games.jsonl"):
-        path.write_text(path.read_text(), "utf-8-sig", newline="\r\n")
-    assert evaluate(old, "random", 2, *SETTINGS)["games"] == 2
+        path.write_text(path.read_text().strip(), "utf-8-sig", newline="\r\n")
+    edited = (old / "games.jsonl").read_bytes()
+    assert evaluate(old, "random", 3, *SETTINGS)["games"] == 3
+    assert (old / "games.jsonl").read_bytes().startswith(edited + b'\n{"index":2')
 
 
 @pytest.mark.parametrize(
@@ -49,6 +51,7 @@ def test_it_needs_no_records_and_survives_a_windows_editor(old):
     [
         ("run.json", '"version": 1', '"version": 2', "version 1 only. Upgrade"),
         ("run.json", '"games": 2', '"games": -2', "run.json is damaged: run.games must be"),
+        ("games.jsonl", "\n", "\r", "Line 1 of .* is not valid JSON"),
         ("games.jsonl", '"won":', "", "Line 1 of .* is not valid JSON"),
         ("games.jsonl", '"won":', '"lost":', "Line 1 of .* line.won is missing"),
     ],

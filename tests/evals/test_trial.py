@@ -80,10 +80,13 @@ def test_spy_alley_is_played_out_after_the_agent_is_gone():
     assert fogtable.verify(trial.match.record()).outcome.ranks[2] == 4
 
 
-def test_a_wrong_accusation_is_told_from_other_losses():
+def test_spy_alley_is_graded_for_the_agents_seat_alone():
     trial = trial_of("spy-alley")
     mine = trial.view().me.identity
     trial.submit(
         Reply({"player_action": "make_accusation", "target_player_id": 2, "nationality": mine})
     )
-    assert finish(trial).result.ending == "wrong_accusation"
+    result = finish(trial).result
+    assert (result.ending, result.lost_by) == ("wrong_accusation", "impossible_accusation")
+    assert result.blunders == result.graded == 1 < trial.match.review()["summary"]["graded"]
+    assert "the accuser's own identity" in result.worst_mistake.explanation

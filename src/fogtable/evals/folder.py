@@ -1,34 +1,31 @@
 """A run on disk.
 
 run.json         the format's version, the settings, and how many games were asked for
-games.jsonl      a result a line, in the order they ended; a game counts once its line is whole
+games.jsonl      a result a line, in the order they ended; a game counts once it is here
 records/N.json   the record of game N
 replies/N.jsonl  what a model has answered so far in unfinished game N
 """
 
 import json
-import os
 import sys
 import time
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, Literal, TypeVar
+from typing import IO, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
 from fogtable import __version__
 from fogtable.core.errors import malformed
 from fogtable.core.reading import read
+from fogtable.evals.lines import MAX_LINE_BYTES, appending, parse, read_lines, write
 from fogtable.evals.result import Result
 from fogtable.evals.settings import MAX_GAMES, Settings, suite_of
 
-T = TypeVar("T")
-
 RUN_FORMAT = "fogtable.run"
 RUN_VERSION = 1
-MAX_LINE_BYTES = 2**20
 
 _RESULT = TypeAdapter(Result)
 _ABSENT = -1
@@ -128,53 +125,12 @@ def writing(
             yield RunWriter(path, log)
 
 
-def read_lines(path: Path, adapter: TypeAdapter[T]) -> Iterator[tuple[int, T]]:
-    """Each whole line of a JSON Lines file, with its offset. A crash may have cut the last."""
-    if not path.exists():
-        return
-    with path.open("rb") as file:
-        offset = 0
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
-            if line.strip() and not _is_torn(line):
-                data = _parse(line, f"Line {number} of {path}")
-                yield offset, read(adapter, data, f"Line {number} of {path} is damaged: line")
-            offset += len(line)
-
-
-def appending(path: Path) -> IO[bytes]:
-    """A JSON Lines file, open at the end of its last whole line."""
-    file = path.open("a+b")
-    start = file.seek(max(0, file.seek(0, os.SEEK_END) - MAX_LINE_BYTES))
-    tail = file.read()
-    file.truncate(start + tail.rfind(b"\n") + 1)
-    file.seek(0, os.SEEK_END)
-    return file
-
-
-def write(file: IO[bytes], data: bytes, sync: bool = True) -> None:
-    file.write(data)
-    file.flush()
-    if sync:
-        os.fsync(file.fileno())
-
-
-def _is_torn(line: bytes) -> bool:
-    return not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES
-
-
-def _parse(text: bytes, source: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        raise malformed(f"{source} is damaged: it is not valid JSON.") from None
-
-
 def _read_manifest(folder: Path) -> _Manifest:
     path = folder / "run.json"
     if not path.is_file():
         raise malformed(f"{folder} is not a run: it has no run.json. fogtable eval makes one.")
     with path.open("rb") as file:
-        data = _parse(file.read(MAX_LINE_BYTES), str(path))
+        data = parse(file.read(MAX_LINE_BYTES), str(path))
     if not isinstance(data, dict) or data.get("format") != RUN_FORMAT:
         raise malformed(f'{folder} is not a run: its run.json lacks "format": "{RUN_FORMAT}".')
     if data.get("version") != RUN_VERSION:

@@ -77,13 +77,13 @@ def _blaming(file: Path, subject: str) -> Iterator[None]:
 
 def _read(game: AnyGame, answer: Any) -> Reply:
     """A dict, or the typed action that a function gets by asking one of our bots."""
+    if type(answer).__module__ == f"fogtable.games.{game.kind}.actions":
+        answer = game.dump_action(answer)
     if isinstance(answer, dict):
         try:
             return Reply(json.loads(json.dumps(answer, default=_plain, skipkeys=True)))
         except (ValueError, RecursionError):
             return Reply(None, "An action must hold plain data, as JSON does.")
-    if type(answer).__module__.startswith("fogtable.games."):
-        return Reply(game.dump_action(answer))
     return Reply(None, f"An action must be a dict, not {quote(answer)}.", repr(answer))
 
 

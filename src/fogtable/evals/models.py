@@ -14,7 +14,8 @@ from fogtable.core.game import Json
 from fogtable.core.reading import quote, read
 from fogtable.evals.asking import ask
 from fogtable.evals.failure import AgentFailed, one_line
-from fogtable.evals.folder import Run, appending, read_lines, write
+from fogtable.evals.folder import Run
+from fogtable.evals.lines import appending, read_lines, write
 from fogtable.evals.result import Finished, finish
 from fogtable.evals.trial import Reply, Trial
 
@@ -75,11 +76,14 @@ class ModelAgent:
 
     async def _ask(self, trial: Trial) -> Reply:
         assert self._model
-        for _ in range(ATTEMPTS):
+        for _attempt in range(ATTEMPTS):
             try:
-                return (await ask(self._model, trial))[0]
+                # Inspect keeps a transcript of every call for as long as the calling task lives.
+                reply, _ = await asyncio.create_task(ask(self._model, trial))
+                return reply
             except Exception as error:  # A provider's library may raise anything.
-                failure = self._explain(error)
+                kind = "" if isinstance(error, AgentFailed) else f"{type(error).__name__}: "
+                failure = kind + self._explain(error)
         raise AgentFailed(f"The provider of {self._name} failed: {failure}")
 
     def _explain(self, error: BaseException) -> str:

@@ -24,8 +24,9 @@ def showing_progress() -> Iterator[Watcher]:
     with Progress(*columns, console=console, transient=True) as bar:
 
         def watch(run: Run) -> None:
-            task = bar.task_ids[0] if bar.tasks else bar.add_task("", completed=run.finished)
-            bar.update(task, completed=run.finished, total=run.games)
+            if not bar.tasks:
+                bar.add_task("", completed=run.finished, total=run.games)
+            bar.update(bar.task_ids[0], completed=run.finished)
 
         yield watch
 

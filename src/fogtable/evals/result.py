@@ -7,6 +7,10 @@ from pydantic import BaseModel, Field, NonNegativeInt
 
 from fogtable.core.game import Json
 from fogtable.evals.trial import Trial, excerpt
+from fogtable.games.minesweeper.review import grader as minesweeper
+from fogtable.games.spy_alley import review as spy_alley
+
+BLUNDERS = (*minesweeper.BLUNDERS, *spy_alley.BLUNDERS)
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -16,7 +20,7 @@ class Mistake(BaseModel):
     """Its place among the record's actions, from 1."""
     verdict: str
     cost: float
-    """The risk taken, less the least that was on offer."""
+    """The risk taken, less the least on offer. In Spy Alley, 1 for a game thrown away, else 0."""
     explanation: str
     safe_cell: tuple[int, int] | None = None
 
@@ -107,21 +111,40 @@ def _grade_minesweeper(trial: Trial) -> Json:
             safe_cell=(safe["x"], safe["y"]) if (safe := move["safe_cell"]) else None,
         )
         for number, move in enumerate(review["moves"], 1)
-        if move["verdict"] in ("known_mine", "needless_guess")
+        if move["verdict"] in minesweeper.BLUNDERS
     ]
     return {
         "ending": match.outcome.reason,
         "cleared": sum(map(str.isdigit, view.cells)) / (len(view.cells) - view.mines),
-        "worst_mistake": max(mistakes, key=lambda mistake: mistake.cost, default=None),
+        "worst_mistake": _worst(mistakes),
         **{key: review["summary"][key] for key in ("lost_by", "blunders", "graded")},
     }
 
 
 def _grade_spy_alley(trial: Trial) -> Json:
-    outcome = trial.match.outcome
-    assert outcome
-    ending = outcome.reason if outcome.winner in (trial.seat, None) else "outrun"
-    for move in trial.match.moves:
-        if any(event.get("eliminated_player_id") == trial.seat for event in move.events):
-            ending = "wrong_accusation" if move.seat == trial.seat else "unmasked"
-    return {"ending": trial.stopped_by or ending, "blunders": 0, "graded": 0}
+    match, seat = trial.match, trial.seat
+    assert match.outcome
+    ending = match.outcome.reason if match.outcome.winner in (seat, None) else "outrun"
+    review, mistakes, lost_by = match.review(), [], None
+    actions = (move for move in match.moves if move.type == "action")
+    for number, (move, grade) in enumerate(zip(actions, review["moves"], strict=True), 1):
+        is_fatal = any(event.get("eliminated_player_id") == seat for event in move.events)
+        if move.seat != seat:
+            ending = "unmasked" if is_fatal else ending
+            continue
+        if is_fatal:
+            ending, lost_by = "wrong_accusation", grade["verdict"]
+        if grade["verdict"] in spy_alley.BLUNDERS:
+            cost = float(is_fatal or grade["verdict"] == "missed_win")
+            mistakes.append(Mistake(action=number, cost=cost, **grade))
+    totals = review["summary"]["seats"][seat - 1]
+    return {
+        "ending": trial.stopped_by or ending,
+        "lost_by": lost_by,
+        "worst_mistake": _worst(mistakes),
+        **{key: totals[key] for key in ("blunders", "graded")},
+    }
+
+
+def _worst(mistakes: list[Mistake]) -> Mistake | None:
+    return max(mistakes, key=lambda mistake: mistake.cost, default=None)

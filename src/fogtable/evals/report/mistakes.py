@@ -20,7 +20,9 @@ class Scene(NamedTuple):
     game: int
     mistake: Mistake
     move: Move
-    board: View
+    board: View | None
+    """Minesweeper is drawn, and Spy Alley is shown as `text`."""
+    text: str
 
 
 def worst(run: Run) -> list[Scene]:
@@ -43,6 +45,7 @@ def _scene(run: Run, result: Result, mistake: Mistake) -> Scene | None:
     match = new_match(record["kind"], record["config"], record["seed"])
     for move, stored in zip(moves, record["moves"], strict=True):
         if move.type == "action" and match.last_action_id + 1 == mistake.action:
-            return Scene(result.index, mistake, move, match.view())
+            board = match.view() if run.suite.is_minesweeper else None
+            return Scene(result.index, mistake, move, board, match.text())
         match.position, _ = match.position.redo(stored)
     return None

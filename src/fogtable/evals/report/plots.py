@@ -8,11 +8,11 @@ from typing import NamedTuple
 from fogtable.core.game import Json
 from fogtable.evals.folder import Run
 from fogtable.evals.intervals import Interval, wilson
+from fogtable.evals.result import BLUNDERS
 from fogtable.evals.words import spaced
 
 _POINTS = 120
 _BINS = 10
-_BLUNDERS = ("known_mine", "needless_guess")
 
 
 class Score(NamedTuple):
@@ -58,7 +58,7 @@ def endings(run: Run) -> list[Bar]:
     counts = Counter(
         "won" if result.won else result.lost_by or result.ending for result in run.results()
     )
-    tones = {"won": "good", **dict.fromkeys(_BLUNDERS, "bad")}
+    tones = {"won": "good", **dict.fromkeys(BLUNDERS, "bad")}
     return [Bar(spaced(end), games, tones.get(end, "plain")) for end, games in counts.most_common()]
 
 
