@@ -1,7 +1,20 @@
 """Which cell to open when none is certainly safe."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from fogtable.games.minesweeper.bots import lookahead
+from fogtable.games.minesweeper.bots.endgame import perfect_guess
+from fogtable.games.minesweeper.bots.table import Table
+from fogtable.games.minesweeper.bots.tosses import find_tosses
 from fogtable.games.minesweeper.odds import Budget, Odds, OverBudget
-from fogtable.games.minesweeper.odds.settle import holds, members
+from fogtable.games.minesweeper.odds.settle import members
+from fogtable.games.minesweeper.odds.sweep import Clue
+
+_ENDGAME_LAYOUTS, _ENDGAME_CELLS = 1000, 100
+_ENDGAME_STEPS = 150_000
+_LOOKAHEAD_STEPS = 600_000
 
 
 def safest_guess(odds: Odds) -> int:
@@ -12,28 +25,36 @@ def safest_guess(odds: Odds) -> int:
 
 
 def best_guess(odds: Odds) -> int:
-    """The best chance of surviving both this guess and the next."""
-    settled, budget = odds.settled, Budget(300_000)
-    weight, outside, steps = odds.frontier.get, odds.outside_weight, settled.shape.steps
-    cells = sorted(members(settled.unknown), key=lambda at: (weight(at, outside), len(steps[at])))
-    best, best_score = cells[0], 0.0
-    try:
-        for cell in cells[:8]:
-            if 1 - odds.risk(cell) <= best_score:
-                break
-            around = tuple(
-                at for at in settled.shape.neighbours(cell) if holds(settled.unknown, at)
-            )
-            score = 0.0
-            for number in range(len(around) + 1 if around else 0):
-                after = odds.count.given([((cell,), 0), (around, number)], budget)
-                if after.total:
-                    total, boxes, rest = after.risks(budget)
-                    risks = [risk for box, risk in boxes if box != [cell]]
-                    least = min([*risks, rest if after.outside else total])
-                    score += after.share_of(odds.count) * (1 - least / total)
-            if score > best_score:
-                best, best_score = cell, score
-    except OverBudget:
-        pass
-    return best
+    """A search where that is small enough, then any toss that is due, then the best score."""
+    budget = Budget(_LOOKAHEAD_STEPS)
+    scores: dict[int, float] = {}
+    with suppress(OverBudget):
+        table = Table(odds, budget)
+        for cells, clues, mines in islice(_endgames(table), 2):
+            with suppress(OverBudget):
+                return perfect_guess(table.shape, cells, clues, mines, Budget(_ENDGAME_STEPS))
+        tosses = find_tosses(table, budget)
+        for cell, lost in tosses.inside.items():
+            if lost >= table.risk[cell] - 1e-9:  # all of its risk is lost anyway
+                return cell
+        cells = lookahead.candidates(table, tosses)
+        if len(cells) == 1:
+            return cells[0]
+        for cell in cells:
+            scores[cell] = lookahead.score(table, tosses, cell, budget)
+    return max(scores, key=scores.__getitem__) if scores else safest_guess(odds)
+
+
+def _endgames(table: Table) -> Iterator[tuple[list[int], Sequence[Clue], int]]:
+    """What is small enough to search: the whole board, or an island that nothing else bears on."""
+    count = table.count
+    if count.cells <= _ENDGAME_CELLS and count.layouts <= _ENDGAME_LAYOUTS:
+        clues = [clue for piece in count.pieces for clue in piece.clues]
+        yield list(table.risk), clues, count.mines
+    for piece in count.pieces:
+        if len(piece.tallies) > 1 or len(piece.cells) > _ENDGAME_CELLS:
+            continue
+        if piece.tallies[0] <= _ENDGAME_LAYOUTS and all(
+            near in piece.cells for at in piece.cells for near in table.around(at)
+        ):
+            yield list(piece.cells), piece.clues, piece.fewest

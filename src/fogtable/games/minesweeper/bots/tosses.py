@@ -1,0 +1,76 @@
+"""Coin tosses: two ways to place some mines that no number will ever tell apart.
+
+If the cells that could tell them apart are all mines, the toss must be made sooner or later and
+one side of it is lost whatever the player does. That part of a guess's risk is already spent.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations
+from math import prod
+from typing import NamedTuple
+
+from fogtable.games.minesweeper.bots.table import Table
+from fogtable.games.minesweeper.odds import Budget
+from fogtable.games.minesweeper.odds.sweep import Clue, Piece
+
+_MOST_WITNESSES = 3
+_LEAST_CHANCE = 0.02
+
+
+class Tosses(NamedTuple):
+    """For each cell, the chance that is lost to tosses."""
+
+    inside: dict[int, float]
+    """Those that it is part of."""
+    beside: dict[int, float]
+    """Those that it would settle if it were safe."""
+
+
+def find_tosses(table: Table, budget: Budget) -> Tosses:
+    inside: dict[int, float] = {}
+    beside: dict[int, float] = {}
+    for heads, tails in _swaps(table, budget):
+        budget.spend(10 * len(heads))
+        witnesses = _witnesses(table, heads, tails)
+        if witnesses is None or len(witnesses) > _MOST_WITNESSES:
+            continue
+        if prod(table.risk[cell] for cell in witnesses) < _LEAST_CHANCE:
+            continue
+        clues: list[Clue] = [
+            ((cell,), int(cell not in tails)) for cell in heads + tails + witnesses
+        ]
+        lost = float(table.count.given(clues, budget).share_of(table.count))
+        for chances, cells in (inside, heads + tails), (beside, witnesses):
+            for cell in cells:
+                chances[cell] = min(chances.get(cell, 0) + lost, table.risk[cell])
+    return Tosses(inside, beside)
+
+
+def _swaps(table: Table, budget: Budget) -> Iterator[tuple[list[int], list[int]]]:
+    """Groups of cells that might trade their mines: chains, pairs and the diagonals of a square."""
+    for piece in table.count.pieces:
+        boxes = piece.mined(budget)
+        if piece.tallies == [2] and len(piece.cells) > 2:
+            one_way = Piece([((boxes[0][0][0],), 1), *piece.clues], budget)
+            heads = [cell for box, mined in one_way.mined(budget) if any(mined) for cell in box]
+            if 2 * len(heads) == len(piece.cells):
+                yield heads, [cell for cell in piece.cells if cell not in heads]
+        else:
+            for box, _ in boxes:
+                yield from (([one], [other]) for one, other in combinations(box, 2))
+    width, risk = table.shape.width, table.risk
+    for cell in sorted({corner for at in table.frontier for corner in (at, at - width - 1)}):
+        heads, tails = [cell, cell + width + 1], [cell + 1, cell + width]
+        if (cell + 1) % width and all(corner in risk for corner in heads + tails):
+            yield heads, tails
+
+
+def _witnesses(table: Table, heads: list[int], tails: list[int]) -> list[int] | None:
+    """The unknown cells whose number would differ, or None if one that is open already does."""
+    seen = Counter(near for cell in heads for near in table.shape.neighbours(cell))
+    seen.subtract(near for cell in tails for near in table.shape.neighbours(cell))
+    differing = [at for at, gap in seen.items() if gap and at not in heads and at not in tails]
+    if any(cell not in table.risk and cell not in table.mines for cell in differing):
+        return None
+    return [cell for cell in differing if cell in table.risk]
