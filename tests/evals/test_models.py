@@ -215,5 +215,5 @@ def test_without_the_extra_a_model_gets_one_line_and_a_bot_plays(out):
         )
         for agent in (MODEL, "random")
     )
-    assert model.stderr == "fogtable: Models need the llm extra: pip install 'fogtable[llm]'\n"
+    assert model.stderr == "fogtable: Models need the llm extra: make install EXTRAS=llm\n"
     assert (model.returncode, bot.returncode) == (1, 0)

@@ -50,7 +50,7 @@ def find_agent(
         except ModuleNotFoundError as error:
             if not (error.name or "").startswith("inspect_ai"):
                 raise
-            raise malformed("Models need the llm extra: pip install 'fogtable[llm]'") from None
+            raise malformed("Models need the llm extra: make install EXTRAS=llm") from None
         return ModelAgent(name, concurrency, model_args, generate)
     if model_args or generate:
         raise malformed(f"-M and -G are for {MODEL_PREFIX} agents only.")

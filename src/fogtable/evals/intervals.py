@@ -9,29 +9,9 @@ Interval = tuple[float, float]
 
 _Z = 1.959964
 _Z_POWER = 0.841621  # four chances in five
-_POISSON_FLOORS = {1: 0.051293, 2: 0.355362, 3: 0.817691}
-"""The mean under which so many rare events, or more, happen one time in twenty."""
 _BAD_GAME = 10
 """About the most blunders that a player survives."""
 _MOST_GAMES = 10**9
-
-
-def wilson(wins: int, games: int) -> Interval:
-    """Wilson's interval, widened to a Poisson bound for three wins or losses and fewer.
-
-    Without that, it covers a rate of 0.8% in only 85% of 20-game runs.
-    """
-    return _wilson_low(wins, games), 1 - _wilson_low(games - wins, games)
-
-
-def _wilson_low(wins: int, games: int) -> float:
-    if wins == 0:
-        return 0.0
-    reach = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4)
-    low = (wins + _Z**2 / 2 - reach) / (games + _Z**2)
-    if wins in _POISSON_FLOORS and wins < games / 2:
-        return min(low, _POISSON_FLOORS[wins] / games)
-    return low
 
 
 @dataclass

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from fogtable.core.game import Json
+from fogtable.core.intervals import wilson
 from fogtable.evals.folder import Run
-from fogtable.evals.intervals import Sample, clustered_rate, wilson
+from fogtable.evals.intervals import Sample, clustered_rate
 from fogtable.evals.result import Result
 
 _TOTALS = ("moves", "illegal_moves", "input_tokens", "output_tokens")

@@ -6,8 +6,9 @@ from math import ceil
 from typing import NamedTuple
 
 from fogtable.core.game import Json
+from fogtable.core.intervals import wilson
 from fogtable.evals.folder import Run
-from fogtable.evals.intervals import Interval, wilson
+from fogtable.evals.intervals import Interval
 from fogtable.evals.result import BLUNDERS
 from fogtable.evals.words import spaced
 
