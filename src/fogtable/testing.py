@@ -66,7 +66,7 @@ def _play(match: Match, chance: Chance, max_actions: int, policy: Policy | None)
         _require(game.to_move(match.position.state) is None, "a seat is to move after the end")
         _require(len(match.outcome.ranks) == len(seats), "the outcome must rank every seat")
     try:
-        again = replay(_through_json(match.record()))
+        again = replay(_through_json(match.record()), game)
     except Rejected as error:
         raise AssertionError(f"the record does not replay: {error}") from None
     _require(again.position.state == match.position.state, "the replay ends in another state")

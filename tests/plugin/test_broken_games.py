@@ -78,15 +78,10 @@ class RollsAgainWithGlobalRandom(LiarsDice):
 
 
 @pytest.fixture
-def check(monkeypatch):
-    def check(game_type):
-        # A replay finds its game by kind, and these games have no entry point.
-        monkeypatch.setattr("fogtable.core.match.find_game", lambda kind: game_type())
-        check_game(game_type())
-
+def check():
     before = random.getstate()
     random.seed(0)
-    yield check
+    yield lambda game_type: check_game(game_type())
     random.setstate(before)
 
 

@@ -33,7 +33,8 @@ async def add_match(store, now=1, kind="minesweeper", demo_slot=None):
 
 def advance(store, table, state=None, **facts):
     after = table._replace(version=table.version + 1, **facts)
-    return store.write(*store.matches.update(table, after, state or {}, {"n": after.version}))
+    saved = Saved(after, "the seed", state or {})
+    return store.write(*store.matches.update(table, saved, {"n": after.version}))
 
 
 async def test_what_is_written_is_there_for_another_connection(store, location):

@@ -14,7 +14,7 @@ from fogtable.cli.database import Db, location
 from fogtable.core.errors import malformed
 
 _WELCOME = """\
-Fogtable is serving at {url}
+Fogtable is serving at {address}
 Database: {database}
 
 To connect an agent, get a token at {url}/users/new or with
@@ -65,7 +65,7 @@ def serve(
         trusted_proxies=_networks(trusted_proxy),
         stateless_dialect=stateless_dialect,
     )
-    run.serve(settings, lambda url: print(_welcome(settings.public_url or url, db), flush=True))
+    run.serve(settings, lambda url: print(_welcome(url, settings.public_url, db), flush=True))
 
 
 def checked_url(url: str, name: str) -> str:
@@ -86,11 +86,12 @@ def _networks(text: str) -> tuple[str, ...]:
         raise malformed(f"--trusted-proxy: {error}.") from None
 
 
-def _welcome(url: str, db: str | None) -> str:
+def _welcome(address: str, public_url: str | None, db: str | None) -> str:
     is_url = "://" in location(db)  # and so may hold a password
     script = shutil.which("fogtable", path=Path(sys.executable).parent)
     return _WELCOME.format(
-        url=url,
+        address=address,
+        url=public_url or address,
         database="PostgreSQL" if is_url else location(db),
         command=shlex.quote(script) if script else "fogtable",
         db_option=f" --db {'URL' if is_url else shlex.quote(db)}" if db else "",

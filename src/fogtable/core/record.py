@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from fogtable.core.chance import commitment
 from fogtable.core.errors import Rejected, malformed
-from fogtable.core.game import Json
+from fogtable.core.game import AnyGame, Json
 from fogtable.core.match import RECORD_FORMAT, RECORD_VERSION, Match, new_match
 from fogtable.core.reading import read
 
@@ -74,10 +74,10 @@ def verify(data: Any) -> Match:
     return match
 
 
-def replay(data: Any) -> Match:
-    """As `verify`, for a game that need not be over."""
+def replay(data: Any, game: AnyGame | None = None) -> Match:
+    """As `verify`, for a match that need not be over, of a `game` that need not be installed."""
     record = _read_record(data)
-    match = new_match(record["kind"], record["config"], record["seed"])
+    match = new_match(game or record["kind"], record["config"], record["seed"])
     if commitment(record["seed"]) != record["seed_commitment"]:
         raise malformed("The seed does not match seed_commitment.")
     if record["rules_version"] != match.game.rules_version:

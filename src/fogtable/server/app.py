@@ -1,6 +1,7 @@
 """Builds the ASGI application."""
 
 import asyncio
+import gc
 import signal
 import threading
 from collections.abc import AsyncIterator, Callable
@@ -27,10 +28,11 @@ from fogtable.server.rest.openapi import describe_api
 from fogtable.server.settings import Settings
 from fogtable.server.stateless import StatelessApp
 from fogtable.service.node import run_node
-from fogtable.service.workers import Workers
+from fogtable.service.workers import Workers, exit_with_parent
 
 
 def create_app(settings: Settings) -> ASGIApp:
+    exit_with_parent()
     workers = Workers()
     mcp = McpEndpoint(settings)
 
@@ -46,6 +48,7 @@ def create_app(settings: Settings) -> ASGIApp:
         async with running as node, mcp.run():
             node.tables.observers.append(metrics.count_commit)
             _before_shutdown(node.feed.close)
+            _calm_the_collector()
             yield {"node": node, "settings": settings, "limits": Limits(settings.rate_limits)}
 
     api = FastAPI(
@@ -82,6 +85,13 @@ async def _no_route(request: Request, error: HTTPException) -> Response:
         return refusal(Rejected("not_found", "There is no such route. See /openapi.json."))
     wrong = malformed("This route does not take that method. See the Allow header.")
     return JsonResponse(wrong.to_json(), 405, error.headers)
+
+
+def _calm_the_collector() -> None:
+    """What is loaded by now lives for good, and requests make few cycles."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
 
 
 def _before_shutdown(callback: Callable[[], None]) -> None:

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 import orjson
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
@@ -15,17 +15,17 @@ MAX_DEPTH = 16
 
 
 async def read_bytes(request: Request) -> bytes:
-    body = b""
-    declared = request.headers.get("content-length", "")
-    if declared.isdecimal() and int(declared) > MAX_BODY:
-        raise _too_large()
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_BODY:
-                raise _too_large()
-    except ClientDisconnect:
-        raise malformed("The body was cut short.") from None
+    body, more = b"", True
+    while more:
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise malformed("The body was cut short.")
+        body += message.get("body", b"")
+        more = message.get("more_body", False)
+        if len(body) > MAX_BODY or (
+            more and int(request.headers.get("content-length", 0)) > MAX_BODY
+        ):
+            raise Rejected("too_large", f"The body is larger than {MAX_BODY // 1024} KiB.")
     return body
 
 
@@ -47,7 +47,8 @@ def parse_json(body: bytes) -> Any:
         data = orjson.loads(body if is_plain else body.decode(json.detect_encoding(body)))
     except ValueError as error:
         raise malformed(f'The body must be JSON, such as {{"x": 3, "y": 4}}: {error}.') from None
-    check_depth(data)
+    if len(body) > 2 * MAX_DEPTH:
+        check_depth(data)
     return data
 
 
@@ -57,7 +58,3 @@ def check_depth(data: Any, room: int = MAX_DEPTH) -> None:
             raise malformed(f"The body is nested more than {MAX_DEPTH} deep.")
         for item in data.values() if isinstance(data, dict) else data:
             check_depth(item, room - 1)
-
-
-def _too_large() -> Rejected:
-    return Rejected("too_large", f"The body is larger than {MAX_BODY // 1024} KiB.")

@@ -54,7 +54,7 @@ class Caller(NamedTuple):
         return (settings.public_url or str(self.request.base_url)).rstrip("/")
 
     def retry(self, route: str, body: object = None) -> Retry | None:
-        return Retry.of(self.request.headers.get("idempotency-key"), self.user.slug, route, body)
+        return Retry.of(_header(self.request, b"idempotency-key"), self.user.slug, route, body)
 
 
 async def anonymous(request: Request) -> Caller:
@@ -65,7 +65,7 @@ async def anonymous(request: Request) -> Caller:
 async def identify(request: Request) -> Caller:
     """A wrong token is an error, never a quiet fall back to watching."""
     node: Node = request.scope["state"]["node"]
-    header = request.headers.get("authorization")
+    header = _header(request, b"authorization")
     if not header:
         return Caller(request, node, None)
     scheme, _, token = header.partition(" ")
@@ -78,7 +78,15 @@ async def identify(request: Request) -> Caller:
 
 async def identify_user(request: Request) -> Caller:
     caller = await identify(request)
-    return caller._replace(account=caller.user)
+    return Caller(request, caller.node, caller.user)
+
+
+def _header(request: Request, name: bytes) -> str | None:
+    """As `request.headers.get`, at a tenth of the cost, since every move reads two."""
+    for key, value in request.scope["headers"]:
+        if key == name:
+            return str(value, "latin-1")
+    return None
 
 
 Anyone = Annotated[Caller, Depends(anonymous)]

@@ -22,7 +22,7 @@ def create(table: Table, position: Position, now: int) -> Moment:
     if len(table.seats) == table.size:
         events.append({"type": "game_started"})
     waiting = table._replace(deadline=now + WAITING_SECONDS * SECOND)
-    table = _settled(waiting, position, now)
+    table = waiting._replace(**_consequences(waiting, position, now))
     return Moment(table, position, {"facts": table._asdict(), "events": events})
 
 
@@ -135,47 +135,45 @@ def _step(
     events: list[Event] | None = None,
     **facts: Any,
 ) -> Moment:
-    before, position = moment.table, position or moment.position
-    table = _settled(before._replace(**facts) if facts else before, position, now)
-    changed = zip(Table._fields, before, table, strict=True)
-    entry: Json = {"facts": {name: new for name, old, new in changed if old != new}}
+    table, position = moment.table, position or moment.position
+    facts |= _consequences(table._replace(**facts) if facts else table, position, now)
+    entry: Json = {"facts": facts}
     if move:
         entry["move"] = move.to_json(position.game)
     if events:
         entry["events"] = events
-    return Moment(table, position, entry)
+    return Moment(table._replace(**facts), position, entry)
 
 
-def _settled(table: Table, position: Position, now: int) -> Table:
-    """The table's next version, with its status and clock brought in line with the position."""
-    table = table._replace(version=table.version + 1, updated_at=now)
+def _consequences(table: Table, position: Position, now: int) -> Json:
+    """The facts of the table's next version that follow from the position: status and clock."""
+    facts: Json = {
+        "version": table.version + 1,
+        "updated_at": now,
+        "last_action_id": position.last_action_id,
+    }
+    if table.outcome:
+        return facts
     if outcome := position.outcome:
-        return table._replace(
-            status="ended" if table.status == "ended" else "won" if outcome.winner else "lost",
-            last_action_id=position.last_action_id,
-            to_move=None,
-            deadline=None,
-            due_at=None,
-            outcome=outcome.to_json(),
-            finished_at=table.finished_at or now,
-        )
+        return facts | {
+            "status": "ended" if table.status == "ended" else "won" if outcome.winner else "lost",
+            "to_move": None,
+            "deadline": None,
+            "due_at": None,
+            "outcome": outcome.to_json(),
+            "finished_at": now,
+        }
     if len(table.seats) < table.size:
-        return table._replace(due_at=table.deadline)
+        return facts | {"due_at": table.deadline}
     to_move = position.to_move
     if (to_move, position.last_action_id) == (table.to_move, table.last_action_id):
-        return table  # another seat's resignation buys the mover no time
+        return facts  # another seat's resignation buys the mover no time
     due_at = deadline = now + round(table.turn_seconds * SECOND)
     if _is_too_long(position):
         due_at = now
     elif to_move and table.seats[to_move - 1]["bot"]:
         due_at = now if table.demo_slot is None else now + DEMO_PACE
-    return table._replace(
-        status="playing",
-        last_action_id=position.last_action_id,
-        to_move=to_move,
-        deadline=deadline,
-        due_at=due_at,
-    )
+    return facts | {"status": "playing", "to_move": to_move, "deadline": deadline, "due_at": due_at}
 
 
 def _is_too_long(position: Position) -> bool:

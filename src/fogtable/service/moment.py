@@ -1,6 +1,7 @@
 """A hosted game at one version, and what each viewer may see of it."""
 
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fogtable.core.game import Event, Json, Outcome, Viewer
@@ -18,7 +19,7 @@ class Moment(NamedTuple):
     table: Table
     position: Position
     entry: Json | None = None
-    """The log entry that made this version, where it is at hand: the table's changed `facts`,
+    """The log entry that made this version, where it is at hand: the table's new `facts`,
     the table's own `events`, and any `move`."""
 
     @classmethod
@@ -29,6 +30,10 @@ class Moment(NamedTuple):
         config, state = game.read_config(table.config), game.load_state(saved.state)
         return cls(table, Position(game, config, saved.seed, state, table.last_action_id, outcome))
 
+    def saved(self) -> Saved:
+        game, _, seed, state, _, _ = self.position
+        return Saved(self.table, seed, game.dump_state(state))
+
     def __repr__(self) -> str:
         return f"<Moment {self.table.version} of {self.table.public_id}>"
 
@@ -37,7 +42,10 @@ class Moment(NamedTuple):
         return self.table.seat_of(slug) if len(self.table.seats) == self.table.size else None
 
     def view(self, slug: str | None) -> Any:
-        return self.position.game.view(self.position.state, self.viewer(slug))
+        game, _, _, state, _, outcome = self.position
+        # The rules of a halted game do not know that it is over, and would offer the seat moves.
+        is_halted = outcome and not game.outcome(state)
+        return game.view(state, None if is_halted else self.viewer(slug))
 
     def game(self, slug: str | None) -> Json:
         """The API's `game` object for a user, or for a spectator."""
@@ -95,4 +103,10 @@ def summary(table: Table) -> Json:
 
 
 def timestamp(time: int) -> str:
-    return datetime.fromtimestamp(time / SECOND, UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
+    seconds, microseconds = divmod(time, SECOND)
+    return f"{_to_the_second(seconds)}.{microseconds // 1000:03}Z"
+
+
+@lru_cache(maxsize=64)
+def _to_the_second(seconds: int) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%S")

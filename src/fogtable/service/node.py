@@ -40,7 +40,7 @@ class Node:
     def start(self, *, demo: bool, baselines: bool) -> None:
         house = House(self.store, self.tables, self.workers, self.tasks)
         self.tables.observers += [self.feed.publish, house.notice]
-        self.store.database.listen(self.feed.refresh)
+        self.store.database.listen(self._changed_elsewhere)
         self.tasks.repeat("sweep", house.sweep, 0.25)
         self.tasks.repeat("poll", self.feed.poll, 0.25)
         self.tasks.repeat("tidy", self._tidy, 5)
@@ -49,6 +49,10 @@ class Node:
         if baselines:
             play = partial(play_baselines, self.store, self.ratings, self.workers)
             self.tasks.repeat("baselines", play, 600)
+
+    def _changed_elsewhere(self, match_id: str) -> None:
+        self.tables.forget(match_id)
+        self.feed.refresh(match_id)
 
     async def _tidy(self) -> None:
         await self.store.write(

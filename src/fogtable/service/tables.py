@@ -1,9 +1,11 @@
 """Every change to a hosted game: load, decide, commit, and only then tell anyone."""
 
+from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
+from fogtable.core.position import Position
 from fogtable.service import lifecycle
 from fogtable.service.history import History
 from fogtable.service.locks import Locks
@@ -15,10 +17,11 @@ from fogtable.service.workers import Workers
 from fogtable.store import Store
 from fogtable.store.accounts import User
 from fogtable.store.database import Conflict, Statement, now
-from fogtable.store.matches import Saved
+from fogtable.store.table import Table
 
 MAX_RUNNING_GAMES = 100
 _ATTEMPTS = 20
+_REMEMBERED_GAMES = 500
 
 Decide = Callable[[Moment], Awaitable[Moment | None]]
 """Gives the next moment, or None if nothing is to change."""
@@ -40,6 +43,7 @@ class Tables:
         self._workers = workers
         self._limited = limited
         self._locks = Locks()
+        self._last_written: OrderedDict[str, Moment] = OrderedDict()
         self.observers: list[Callable[[Moment], None]] = []
         """Called with each version once it is committed."""
 
@@ -48,20 +52,15 @@ class Tables:
     ) -> Moment:
         """For a demo, this raises `Conflict` if the slot is taken."""
         moment = lay_table(user, terms, now(), demo_slot)
-        game, _, seed, state = moment.position[:4]
-        saved = Saved(moment.table, seed, game.dump_state(state))
         async with self._locks[user.slug]:
             if first := await self._first_answer(retry, user.slug):
                 return first
             await self._check_room(user)
-            statements = self._store.matches.add(saved, moment.entry or {})
-            try:
-                await self._commit(moment, statements, retry)
-            except Conflict:
-                if first := await self._first_answer(retry, user.slug):
-                    return first
-                raise
-        return moment
+            if await self._commit(None, moment, retry, user.slug):
+                return moment
+            if first := await self._first_answer(retry, user.slug):
+                return first
+        raise Conflict
 
     async def join(self, match_id: str, user: User, retry: Retry | None = None) -> Moment:
         async def decide(moment: Moment) -> Moment | None:
@@ -110,35 +109,60 @@ class Tables:
         self, match_id: str, decide: Decide, retry: Retry | None = None, caller: str = "house"
     ) -> Moment:
         async with self._locks[match_id]:
+            # The version that this node last wrote is usually still current, which saves a read.
+            # Only a commit proves that it was, so any other result is worked out afresh.
+            if before := self._last_written.pop(match_id, None):
+                try:
+                    after = await decide(before)
+                except Rejected:
+                    after = None
+                if after and await self._commit(before, after, retry, caller):
+                    return after
             for _ in range(_ATTEMPTS):
                 before = await self._history.latest(match_id)
                 # After the load, so that a twin request's move is never seen without its receipt.
                 if retry and (first := await self._first_answer(retry, caller)):
                     return first
-                after = await decide(before)
-                statements = await self._statements(before, after, caller) if after else []
-                try:
-                    await self._commit(after or before, statements, retry)
-                except Conflict:
-                    continue
-                return after or before
+                after = await decide(before) or before
+                if await self._commit(before, after, retry, caller):
+                    return after
         raise Rejected("unavailable", "This game is too busy. Try again.", retry_after=1)
 
-    async def _statements(self, before: Moment, after: Moment, caller: str) -> list[Statement]:
-        state = after.position.game.dump_state(after.position.state)
-        statements = self._store.matches.update(before.table, after.table, state, after.entry or {})
-        if after.table.leaderboard and after.table.outcome and not before.table.outcome:
-            statements += await self._ratings.count(after, caller)
-        return statements
+    def forget(self, match_id: str) -> None:
+        """Notes that another node has changed a game."""
+        self._last_written.pop(match_id, None)
 
-    async def _commit(self, moment: Moment, changes: list[Statement], retry: Retry | None) -> None:
+    async def _commit(
+        self, before: Moment | None, after: Moment, retry: Retry | None, caller: str
+    ) -> bool:
+        """Stores a version, and tells the observers. False if another writer came first."""
+        matches, (table, position, entry) = self._store.matches, after
+        statements: list[Statement] = []
+        if entry:
+            saved = after.saved()
+            statements = (
+                matches.update(before.table, saved, entry) if before else matches.add(saved, entry)
+            )
+        if table.leaderboard and table.outcome and before and not before.table.outcome:
+            statements += await self._ratings.count(after, caller)
         if retry:
-            receipt = self._store.matches.add_receipt(retry.receipt(moment.table, bool(changes)))
-            await self._store.write(*changes, receipt)
-        elif changes:
-            await self._store.write(*changes)
-        for observer in self.observers if changes else ():
-            observer(moment)
+            statements.append(matches.add_receipt(retry.receipt(table, changed=bool(entry))))
+        try:
+            if statements:
+                await self._store.write(*statements)
+        except Conflict:
+            return False
+        if entry:
+            self._remember(table, position)
+            for observer in self.observers:
+                observer(after)
+        return True
+
+    def _remember(self, table: Table, position: Position) -> None:
+        if not table.outcome and not position.game.is_heavy(position.state):
+            self._last_written[table.public_id] = Moment(table, position)
+            if len(self._last_written) > _REMEMBERED_GAMES:
+                self._last_written.popitem(last=False)
 
     async def _first_answer(self, retry: Retry | None, caller: str) -> Moment | None:
         if not retry or not (receipt := await self._store.matches.receipt(retry.key_digest)):

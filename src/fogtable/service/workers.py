@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from fogtable.core.errors import Rejected
@@ -72,11 +73,15 @@ def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    exit_with_parent()
 
 
-def _exit_with_parent() -> None:
-    # A server that is killed outright cannot tell its workers to stop.
-    if parent := multiprocessing.parent_process():
+def exit_with_parent() -> None:
+    """A server that is killed outright cannot tell the processes that it started to stop."""
+
+    def watch(parent: BaseProcess) -> None:
         parent.join()
         os._exit(0)
+
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=watch, args=[parent], daemon=True).start()

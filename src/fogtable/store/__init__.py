@@ -42,5 +42,5 @@ async def open_store(location: str) -> Store:
     try:
         from fogtable.store.postgres import Postgres
     except ModuleNotFoundError:
-        raise malformed("PostgreSQL needs the extra: install fogtable[postgres].") from None
+        raise malformed("PostgreSQL needs its extra: make install EXTRAS=postgres") from None
     return Store(await Postgres.open(location))

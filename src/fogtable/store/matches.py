@@ -110,9 +110,9 @@ class MatchStore:
             *_seat(table),
         ]
 
-    def update(self, before: Table, table: Table, state: Json, entry: Json) -> list[Statement]:
+    def update(self, before: Table, saved: Saved, entry: Json) -> list[Statement]:
         """Saves the next version, provided that `before` is still the current one."""
-        match_id = table.public_id
+        table, match_id = saved.table, before.public_id
         swap = """UPDATE matches SET version = $3, due_at = $4, facts = $5
             WHERE id = $1 AND version = $2"""
         save = "UPDATE match_secrets SET state = $2 WHERE match_id = $1"
@@ -120,7 +120,7 @@ class MatchStore:
             Statement(
                 swap, (match_id, before.version, table.version, table.due_at, _facts(table)), True
             ),
-            Statement(save, (match_id, _text(state))),
+            Statement(save, (match_id, _text(saved.state))),
             _append(table, entry),
         ]
         # Apart from the swap, so that an ordinary move touches none of these indexes.

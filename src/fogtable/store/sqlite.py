@@ -6,6 +6,7 @@ for the GIL than working. Only the commit, which waits for the disk, runs in a t
 
 import asyncio
 import logging
+import secrets
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -21,7 +22,6 @@ from fogtable.store.database import (
     TIMEOUT_SECONDS,
     Conflict,
     Statement,
-    now,
     unavailable,
     upgrade_script,
 )
@@ -37,7 +37,7 @@ _OUTAGES = (
     apsw.ProtocolError,
     apsw.ReadOnlyError,
 )
-_PROBE = """INSERT INTO settings VALUES ('checked_at', $1)
+_PROBE = """INSERT INTO settings VALUES ('probe', $1)
     ON CONFLICT (name) DO UPDATE SET value = excluded.value"""
 
 
@@ -86,8 +86,8 @@ class Sqlite:
 
     async def check(self) -> None:
         await self.fetch("SELECT version FROM schema_version")
-        if self._failing:  # reads still work on a full disk
-            await self.write(Statement(_PROBE, (str(now()),)))
+        if self._failing:  # reads still work on a full disk, and so may a write smaller than a move
+            await self.write(Statement(_PROBE, (secrets.token_hex(32_768),)))
 
     async def close(self) -> None:
         if self._flusher:
@@ -109,9 +109,13 @@ class Sqlite:
         self._flusher = None
 
     async def _commit(self, batch: list[_Write]) -> list[Exception | None]:
+        errors: list[Exception | None] = [None] * len(batch)
+        changes = self._writer.total_changes()
         try:
             await self._begin()
-            errors = [self._apply(write.statements) for write in batch]
+            while not self._apply(batch, errors):
+                self._writer.execute("ROLLBACK")
+                await self._begin()
             loop = asyncio.get_running_loop()
             await loop.run_in_executor(self._committer, self._writer.execute, "COMMIT")
         except apsw.Error as error:
@@ -121,7 +125,8 @@ class Sqlite:
             with suppress(apsw.Error):  # most failures have rolled back already
                 self._writer.execute("ROLLBACK")
             return [unavailable() for _ in batch]
-        self._failing = False
+        if self._writer.total_changes() > changes:  # a commit of nothing proves nothing
+            self._failing = False
         return errors
 
     async def _begin(self) -> None:
@@ -136,21 +141,30 @@ class Sqlite:
                     raise
                 await asyncio.sleep(0.001)
 
-    def _apply(self, statements: Sequence[Statement]) -> Exception | None:
-        """Runs one write inside the batch. If it fails, it alone is undone."""
-        try:
-            with self._writer:
-                for sql, arguments, guard in statements:
-                    self._writer.execute(_dialect(sql), arguments)
-                    if guard and not self._writer.changes():
-                        raise Conflict
-        except _OUTAGES:
-            raise
-        except Exception as error:
-            if not self._writer.in_transaction:  # SQLite undid the whole batch
-                raise apsw.IOError("the transaction was rolled back") from None
-            return error
-        return None
+    def _apply(self, batch: list[_Write], errors: list[Exception | None]) -> bool:
+        """Runs the writes that have no error yet. False if one failed halfway.
+
+        The batch must then be undone and run again without it. That is rare, and cheaper than a
+        savepoint round every write.
+        """
+        cursor = self._writer.cursor()
+        for number, write in enumerate(batch):
+            if errors[number]:
+                continue
+            for step, (sql, arguments, guard) in enumerate(write.statements):
+                try:
+                    cursor.execute(_dialect(sql), arguments)
+                except _OUTAGES:
+                    raise
+                except Exception as error:
+                    errors[number] = error
+                    return False
+                if guard and not self._writer.changes():
+                    errors[number] = Conflict()
+                    if step:
+                        return False
+                    break
+        return True
 
 
 @lru_cache(maxsize=256)

@@ -63,7 +63,7 @@ async def _copy_rows(sqlite: apsw.Connection, url: str) -> dict[str, int]:
             await postgres.execute(f"TRUNCATE {', '.join(tables)}")
             counts = {}
             for table in tables:
-                rows = sqlite.execute(f"SELECT * FROM {table}")
+                rows = (row for row in sqlite.execute(f"SELECT * FROM {table}"))
                 status = await postgres.copy_records_to_table(table, records=rows)
                 counts[table] = int(status.split()[-1])
             await postgres.execute(f"ANALYZE {', '.join(tables)}")

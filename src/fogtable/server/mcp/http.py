@@ -8,12 +8,12 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 from pydantic import TypeAdapter
 from starlette.requests import Request
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
 from fogtable.core.reading import quote, read
-from fogtable.server.bodies import MAX_BODY, check_depth
+from fogtable.server.bodies import check_depth, read_bytes
 from fogtable.server.caller import Caller, identify
 from fogtable.server.mcp.server import Context, build_server, result
 from fogtable.server.mcp.tools import TOOLS
@@ -31,13 +31,19 @@ class McpEndpoint:
             json_response=True,
             stateless=True,
             security_settings=_security(settings),
-            max_request_body_size=MAX_BODY,
         )
         self.run = self._manager.run
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        scope["caller"] = await identify(Request(scope))
-        await self._manager.handle_request(scope, receive, send)
+        request = Request(scope, receive)
+        scope["caller"] = await identify(request)
+        # Read here, so that a body over the limit gets the same answer as on every other route.
+        unread = [{"type": "http.request", "body": await read_bytes(request)}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        await self._manager.handle_request(scope, replay, send)
 
 
 def _caller(context: Context) -> Caller:
