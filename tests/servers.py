@@ -67,13 +67,13 @@ class Server:
     `url` is its address, `http` a spectator's client, and `player()` makes an account.
     """
 
-    def __init__(self, folder, *options, db=None, env=None, limits=False, launcher=()):
+    def __init__(self, folder, *options, db=None, env=None, limits=False, command=COMMAND):
         Path(folder).mkdir(parents=True, exist_ok=True)
         self.db = str(db or Path(folder, "fogtable.db"))
         self.port = 0
         self._options = [*options, *([] if limits else ["--no-rate-limits"])]
         self._env = environment(**(env or {}))
-        self._launcher = list(launcher)
+        self._command = command
         self._log = Path(folder, f"server-{id(self)}.log")
         self._clients = []
 
@@ -94,10 +94,18 @@ class Server:
         self.wait_until_up()
 
     def launch(self):
-        command = [*COMMAND, "serve", "--port", str(self.port), "--db", self.db, *self._options]
+        command = [
+            *self._command,
+            "serve",
+            "--port",
+            str(self.port),
+            "--db",
+            self.db,
+            *self._options,
+        ]
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
-                [*self._launcher, *command],
+                command,
                 stdout=subprocess.PIPE,
                 stderr=log,
                 env=self._env,
