@@ -60,7 +60,8 @@ async def all_games(caller: Caller) -> Response:
     query = caller.request.query_params
     kind, status = query.get("kind", ""), query.get("status", "")
     found = await caller.node.lists.games(kind, status, query.get("cursor"))
-    return page(caller, "games.html", kind=kind and find_game(kind).kind, status=status, **found)
+    chosen = {"kind": kind and find_game(kind).kind, "status": status}
+    return page(caller, "games.html", chosen=chosen, **found)
 
 
 async def _read(node: Node) -> str:
@@ -74,7 +75,8 @@ async def _build(node: Node) -> str:
     for kind in kinds():
         playing = (await node.lists.games(kind, "playing", limit=_CANDIDATES))["games"]
         ended = [game for game in just_over if game["kind"] == kind]
-        queues.append(sorted(ended + playing[::-1], key=_dullness))
+        # Oldest first, so that a new game does not push out one that somebody is following.
+        queues.append(sorted(playing[::-1] + ended, key=_dullness))
     # The kinds take turns, so that the busiest does not crowd the others out.
     in_turns = filter(None, chain.from_iterable(zip_longest(*queues)))
     chosen = dict.fromkeys(game["public_id"] for game in sorted(in_turns, key=_dullness))

@@ -27,15 +27,6 @@ def caption(game: Json) -> str:
     return count(len(game["seats"]) + game["free_seats"], "player")
 
 
-def names(game: Json) -> dict[int, str]:
-    """By seat, as the story has them: namesakes are told apart by their seats."""
-    taken = [seat["name"] for seat in game["seats"]]
-    return {
-        seat["seat"]: seat["name"] + (f" {seat['seat']}" if taken.count(seat["name"]) > 1 else "")
-        for seat in game["seats"]
-    }
-
-
 def players(game: Json) -> str:
     return ", ".join(seat["name"] for seat in game["seats"]) or "Nobody"
 
@@ -53,7 +44,7 @@ def standing(game: Json, slug: str | None = None) -> str:
 
 def state(game: Json) -> str:
     """Where the game stands, or how it ended."""
-    outcome, seated = game["outcome"], names(game)
+    outcome, names = game["outcome"], [seat["name"] for seat in game["seats"]]
     if not outcome:
         free = game["free_seats"]
         return f"Waiting for {count(free, 'player')}" if free else _progress(game)
@@ -62,9 +53,10 @@ def state(game: Json) -> str:
         return _NEVER_BEGAN.get(reason, "The table closed")
     endings = {**_ENDINGS, **(picture.endings if picture else {})}
     how = endings.get(reason, f"({reason.replace('_', ' ')})")
-    if outcome["winner"]:
-        return f"{seated[outcome['winner']]} won {how}"
-    return f"{seated[1]} lost {how}" if len(seated) == 1 else f"Ended with no winner {how}"
+    if seat := outcome["winner"]:
+        name = names[seat - 1]
+        return f"{name} {seat} won {how}" if names.count(name) > 1 else f"{name} won {how}"
+    return f"{names[0]} lost {how}" if len(names) == 1 else f"Ended with no winner {how}"
 
 
 def ago(timestamp: str) -> str:

@@ -33,7 +33,8 @@ export class Brush {
       this.#tile("--blast");
       this.#mine("#fff");
     } else {
-      const hasOdds = typeof risk === "number";
+      // A flag on a certain mine needs no second opinion.
+      const hasOdds = typeof risk === "number" && !(symbol === "F" && risk === 1);
       if (hasOdds) this.#heat(risk);
       else this.#cover();
       if (symbol === "M") this.#mine("--dark");
@@ -125,7 +126,9 @@ export class Brush {
       // With no room for a number, the size of a dot tells what the colour does.
       const radius = 0.3 * Math.sqrt(risk);
       const arc = `a${radius} ${radius} 0 0 0 0`;
-      this.#shape(`M.5 ${0.5 - radius}${arc} ${2 * radius}${arc} ${-2 * radius}`, { fill: "--dark" });
+      this.#shape(`M.5 ${0.5 - radius}${arc} ${2 * radius}${arc} ${-2 * radius}`, {
+        fill: "--dark",
+      });
     } else {
       const number = risk === 1 ? 100 : Math.max(1, Math.min(Math.round(100 * risk), 99));
       this.#text(number, "--dark", this.size < 36 * this.scale ? 0.42 : 0.32, 500);
@@ -133,8 +136,8 @@ export class Brush {
   }
 
   #flag(isWrong) {
-    this.#shape("M.36 .2L.78 .37L.36 .55z", { fill: "--flag", stroke: "--dark", width: 0.04 });
-    this.#shape("M.35 .19V.76M.25 .77H.5", { stroke: "--dark", width: 0.07 });
+    this.#shape("M.33 .16L.82 .37L.33 .58z", { fill: "--flag" });
+    this.#shape("M.32 .17V.77", { stroke: "--dark", width: 0.08 });
     if (isWrong) this.#shape("M.18 .18L.82 .8M.82 .18L.18 .8", { stroke: "--blast", width: 0.1 });
   }
 
@@ -172,7 +175,8 @@ export class Brush {
   }
 
   #colour(name) {
-    if (!this.#colours.has(name)) this.#colours.set(name, this.style.getPropertyValue(name) || name);
+    if (!this.#colours.has(name))
+      this.#colours.set(name, this.style.getPropertyValue(name) || name);
     return this.#colours.get(name);
   }
 }

@@ -61,9 +61,9 @@ export function createPicture(stage, details) {
 
 function legendFor(grade, odds) {
   return [
-    odds?.probabilities && "Covered cells show their chance of a mine in percent; ✓ is certainly safe.",
+    odds?.probabilities && "Odds: the chance of a mine, in percent.",
     grade?.safe_cell && "The circled cell was certainly safe.",
-    grade?.proof?.length && "The dashed numbers prove it.",
+    grade?.proof?.length && "The dashed numbers proved it.",
   ]
     .filter(Boolean)
     .join(" ");

@@ -22,5 +22,9 @@ export function place(name, x, y, width, height = width, attributes = {}) {
 
 /** A drawing from art.svg, to stand in a line of text. */
 export function inline(name, className) {
-  return svg("svg", { class: className, "aria-hidden": true }, svg("use", { href: `${ART}#${name}` }));
+  return svg(
+    "svg",
+    { class: className, "aria-hidden": true },
+    svg("use", { href: `${ART}#${name}` }),
+  );
 }

@@ -15,8 +15,15 @@ const RING = [
   ...run(COLUMNS - 1, (step) => [COLUMNS - 1 - step, ROWS - 1]),
 ].map((square) => square.map((index) => (index + 0.5) * SQUARE));
 const ALLEY = [
-  [646, 240], [578, 172], [483, 160], [387, 160], [291, 160],
-  [196, 176], [160, 266], [176, 361], [240, 436],
+  [646, 240],
+  [578, 172],
+  [483, 160],
+  [387, 160],
+  [291, 160],
+  [196, 176],
+  [160, 266],
+  [176, 361],
+  [240, 436],
 ];
 
 /** The middle of each space. */
@@ -34,7 +41,13 @@ const LABELS = {
 };
 
 export function createBoard() {
-  const city = { href: new URL("city.svg", import.meta.url), x: 100, y: 100, width: 600, height: 400 };
+  const city = {
+    href: new URL("city.svg", import.meta.url),
+    x: 100,
+    y: 100,
+    width: 600,
+    height: 400,
+  };
   return svg(
     "svg",
     { class: "spy-board", viewBox: "-10 -10 820 620", role: "img", "aria-label": "The board" },
@@ -58,11 +71,15 @@ function space({ kind, name, nationality, ware, money }, number) {
   const inAlley = number >= RING.length;
   const label = capital(nationality ?? LABELS[kind] ?? name);
   const icon = ware ?? (kind === "buy_password" ? "password" : kind);
-  const lift = inAlley ? -9 : -6;
+  const lift = inAlley || nationality ? -9 : -6;
   const price = money !== 0 && `${money > 0 ? "+" : "−"}$${Math.abs(money)}`;
+  const foot = kind === "buy_password" ? "password" : (inAlley && price) || label;
   return svg(
     "g",
-    { class: `space ${kind}${inAlley ? " alley" : ""}`, transform: `translate(${CENTRES[number]})` },
+    {
+      class: `space ${kind}${inAlley ? " alley" : ""}`,
+      transform: `translate(${CENTRES[number]})`,
+    },
     svg("title", {}, `${number}: ${name}`),
     inAlley
       ? svg("circle", { class: "ground", r: 42 })
@@ -72,13 +89,14 @@ function space({ kind, name, nationality, ware, money }, number) {
       { class: "emblem" },
       nationality
         ? [
-            place(icon, -16, lift, 30, 30, { class: "line" }),
+            place(icon, -16, lift, 28, 28, { class: "line" }),
             place(nationality, 17, lift, 30, 20),
             svg("rect", { class: "hem", x: 2, y: lift - 10, width: 30, height: 20 }),
           ]
         : place(icon, 0, lift, inAlley ? 34 : 42, undefined, { class: "line" }),
     ),
-    svg("text", { class: "label", y: inAlley ? 21 : 35 }, inAlley && price ? price : label),
+    svg("text", { class: "label", y: inAlley ? 21 : 35 }, foot),
+    kind === "buy_password" && svg("text", { class: "label", y: 22 }, label),
     !inAlley && price && svg("text", { class: "price", x: 42, y: -33 }, price),
     svg("text", { class: "number", x: inAlley ? 0 : -41, y: inAlley ? -29 : -34 }, number),
   );

@@ -35,7 +35,8 @@ function face({ type, number_rolled: rolled, card }) {
 }
 
 function die(number) {
-  const pip = (at) => svg("circle", { cx: ((at % 3) - 1) * 17, cy: (Math.floor(at / 3) - 1) * 17, r: 6 });
+  const pip = (at) =>
+    svg("circle", { cx: ((at % 3) - 1) * 17, cy: (Math.floor(at / 3) - 1) * 17, r: 6 });
   return [
     svg("title", {}, number ? `The die shows ${number}` : "The die"),
     svg("rect", { x: -33, y: -33, width: 66, height: 66, rx: 14 }),
@@ -44,7 +45,8 @@ function die(number) {
 }
 
 function pile(kind, x, size) {
-  const card = (shift) => svg("rect", { x: shift - 27, y: shift - 37, width: 54, height: 74, rx: 7 });
+  const card = (shift) =>
+    svg("rect", { x: shift - 27, y: shift - 37, width: 54, height: 74, rx: 7 });
   return svg(
     "g",
     { class: `pile ${kind}`, transform: `translate(${x} 356)` },

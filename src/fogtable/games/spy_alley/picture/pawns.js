@@ -46,7 +46,9 @@ export class Pawns {
       place("spy", 0, -4, 48, 64),
       svg("text", { y: 21 }, seat),
     );
-    const pawn = { element: this.layer.appendChild(svg("g", { class: `pawn seat-${seat}` }, figure)) };
+    const pawn = {
+      element: this.layer.appendChild(svg("g", { class: `pawn seat-${seat}` }, figure)),
+    };
     this.#pawns.set(seat, pawn);
     return pawn;
   }
@@ -75,7 +77,10 @@ function travel(element, points, isHopping) {
   const frames = points.flatMap(([x, y], index) => {
     const next = points[index + 1];
     if (!next || !isHopping) return [[x, y]];
-    return [[x, y], [(x + next[0]) / 2, (y + next[1]) / 2 - HOP.height]];
+    return [
+      [x, y],
+      [(x + next[0]) / 2, (y + next[1]) / 2 - HOP.height],
+    ];
   });
   return element.animate(
     frames.map((point) => ({ transform: translation(point) })),

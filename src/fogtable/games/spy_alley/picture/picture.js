@@ -12,10 +12,13 @@ export const pace = 850;
 export const verdicts = {
   unmasking: { label: "Spy unmasked", sign: "!", tone: "good" },
   wrong_guess: { label: "Wrong free guess", sign: "?!", tone: "plain" },
-  false_charge: { label: "False accusation", sign: "??", tone: "bad" },
+  false_charge: { label: "False accusation", sign: "?", tone: "warn" },
+  impossible_accusation: { label: "Impossible accusation", sign: "??", tone: "bad" },
+  missed_win: { label: "Missed win", sign: "??", tone: "bad" },
+  winning_move: { label: "Winning move", sign: "!!", tone: "good" },
 };
 
-/** Spy Alley has no grader, but its accusations are worth pointing out. */
+/** How an accusation turned out is worth pointing out at once, long before the review. */
 export function highlight(events) {
   const accusation = events.find(({ type }) => type === "accusation_made");
   if (!accusation) return null;
@@ -55,6 +58,9 @@ export function createPicture(stage, details) {
 
     const known = secrets && unmask(secrets, game.last_action_id);
     cards.dataset.players = players.length;
-    setChildren(cards, players.map((player) => scorecard(game, player, known?.get(player.seat))));
+    setChildren(
+      cards,
+      players.map((player) => scorecard(game, player, known?.get(player.seat))),
+    );
   };
 }

@@ -23,27 +23,32 @@ export function scorecard(game, player, known) {
       {},
       html("span", { class: "seat" }, seat),
       html("bdi", { title: name }, name),
+      won && html("span", { class: "badge won" }, "Won"),
       isOut ? html("span", { class: "chip" }, "Out") : html("b", { class: "money" }, `$${money}`),
     ),
     items(player, known?.identity),
     html(
       "p",
       {},
-      identity(known?.identity, won),
-      count("draw_move_card", cards, hand ? `Move cards: ${hand}` : "Move cards"),
-      count("wild", wild, "Wild cards"),
+      identity(known?.identity),
+      !isOut && count("draw_move_card", cards, hand ? `Move cards (${hand})` : "Move cards"),
+      !isOut && count("wild", wild, "Wild cards"),
     ),
   );
 }
 
-function identity(nationality, won) {
+function identity(nationality) {
   if (!nationality) return html("span", { class: "identity masked" }, "Masked");
-  const text = `${capital(nationality)} ${won ? "wins" : "spy"}`;
-  return html("span", { class: "identity" }, inline(nationality, "flag"), text);
+  return html("span", { class: "identity" }, inline(nationality, "flag"), capital(nationality));
 }
 
 function count(icon, number, label) {
-  const attributes = { class: "count", title: label, role: "img", "aria-label": `${label}: ${number}` };
+  const attributes = {
+    class: "count",
+    title: label,
+    role: "img",
+    "aria-label": `${label}: ${number}`,
+  };
   return html("span", attributes, inline(icon, "line"), number);
 }
 
@@ -55,7 +60,11 @@ function items({ equipment }, own) {
       { class: nation === own ? "set own" : "set" },
       html("span", { title: capital(nation) }, inline(nation, "flag"), LETTERS[nation]),
       data.sets[nation].map((item) =>
-        html("i", { class: equipment.includes(item) && "held", title: item }, inline(wareOf(item), "line")),
+        html(
+          "i",
+          { class: equipment.includes(item) && "held", title: item },
+          inline(wareOf(item), "line"),
+        ),
       ),
     );
   const label = `Holds ${equipment.join(", ") || "nothing"}`;

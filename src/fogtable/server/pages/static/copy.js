@@ -6,7 +6,9 @@ document.addEventListener("click", async (event) => {
   const button = event.target.closest("[data-copy]");
   if (!button) return;
   const isLink = button.dataset.copy === "link";
-  const text = isLink ? location.href : button.closest(".snippet").querySelector("code").textContent;
+  const text = isLink
+    ? location.href
+    : button.closest(".snippet").querySelector("code").textContent;
   const label = button.querySelector("span");
   label.dataset.rest ??= label.textContent;
   label.textContent = (await copy(text, button)) ? "Copied" : "Not copied";

@@ -10,7 +10,10 @@ async function paint(stage, sketch) {
   if (!sketch) return;
   if (!painters.has(stage)) {
     const picture = import(`./games/${stage.dataset.kind}/picture.js`);
-    painters.set(stage, picture.then(({ createSketch }) => createSketch(stage)));
+    painters.set(
+      stage,
+      picture.then(({ createSketch }) => createSketch(stage)),
+    );
   }
   (await painters.get(stage))(JSON.parse(sketch));
 }

@@ -49,6 +49,8 @@ export async function getFragment(url) {
 
 async function whenVisible() {
   while (document.hidden) {
-    await new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true }));
+    await new Promise((wake) =>
+      document.addEventListener("visibilitychange", wake, { once: true }),
+    );
   }
 }

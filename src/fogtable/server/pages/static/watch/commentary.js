@@ -39,7 +39,7 @@ export class Commentary {
       }
       const row = this.#row(this.reel.annotate(note));
       this.#rows.set(note.version, row);
-      if (note.story || note.isAction) this.#list.append(row);
+      if (note.story.length || note.isAction) this.#list.append(row);
     }
   }
 
@@ -67,11 +67,21 @@ export class Commentary {
     const verdict = grade && this.describe(grade.verdict);
     const reason = grade && (grade.explanation ?? riskOf(grade));
     const place = isAction ? `Move ${move}` : move ? `After move ${move}` : "The start";
+    const sentences = story.length || move ? story : ["The table is laid."];
     byId("now").className = `now ${verdict?.tone ?? ""}`;
     setChildren(
       byId("now"),
-      html("header", {}, html("span", {}, place), verdict && [sign(verdict), html("strong", {}, verdict.label)]),
-      html("p", {}, story || (move ? "" : "The table is laid.")),
+      html(
+        "header",
+        {},
+        html("span", {}, place),
+        verdict && [sign(verdict), html("strong", {}, verdict.label)],
+      ),
+      html(
+        "p",
+        {},
+        sentences.map((sentence) => html("span", {}, sentence)),
+      ),
       comment && html("q", {}, comment),
       reason && html("p", { class: "reason" }, reason),
     );
@@ -84,7 +94,7 @@ export class Commentary {
       { "data-version": version },
       html("a", { href: isAction && `#${move}`, tabindex: isAction && -1 }, isAction && move),
       isShared && seat && html("span", { class: `seat seat-${seat}`, "aria-hidden": true }, seat),
-      html("div", {}, story, comment && html("q", {}, comment)),
+      html("div", {}, story.join(" "), comment && html("q", {}, comment)),
       grade && sign(this.describe(grade.verdict)),
     );
   }

@@ -43,6 +43,10 @@ export function createControls(playhead, reel) {
     const { version, mode } = playhead;
     scrubber.max = reel.last;
     scrubber.value = mode === "live" ? reel.last : version;
+    scrubber.style.setProperty(
+      "--played",
+      `${(100 * (scrubber.value - 1)) / (reel.last - 1 || 1)}%`,
+    );
     const move = reel.notes.get(version)?.move;
     setAttributes(scrubber, { "aria-valuetext": move !== undefined && `Move ${move}` });
     // Not `disabled`, which would throw the keyboard's focus away.

@@ -5,12 +5,14 @@ import { getJson } from "../network.js";
 const KEPT_CHARACTERS = 32 * 2 ** 20;
 
 export class Reel {
-  /** By version: `{version, move, isAction, seat, story, comment, at}`. */
+  /** By version: `{version, move, isAction, seat, story, comment}`. */
   notes = new Map();
   /** By move: the review's entry, or just `{verdict}` where the picture points something out. */
   grades = new Map();
   /** By move: the comments that were hidden until the end. */
   comments = new Map();
+  /** When play began, if the stream has told. */
+  began = null;
   #frames = new Map();
   #characters = 0;
 
@@ -26,6 +28,8 @@ export class Reel {
     const note = noteOn(frame);
     this.notes.set(frame.version, note);
     this.#keep(frame.version, json);
+    if (frame.events.some(({ type }) => type === "game_started"))
+      this.began = frame.game.updated_at;
     const verdict = note.isAction && this.highlight?.(frame.events);
     if (verdict) this.grades.set(note.move, { verdict });
     // The closing of a finished game is a version too, but there is nothing in it to see.
@@ -76,8 +80,7 @@ export function noteOn({ version, seat, events, story, comment, game }) {
     move: game.last_action_id,
     isAction: seat !== null && !events.some((event) => event.type === "seat_forfeited"),
     seat,
-    story: story.join(" "),
+    story,
     comment,
-    at: game.updated_at,
   };
 }

@@ -3,7 +3,10 @@
 
 import { announce, persist, request, sleep } from "../network.js";
 
+export const GONE = "This game is no longer on the server.";
+
 const SILENCE = 40_000;
+const AFTER_A_REFUSAL = 10_000;
 
 /** Calls `take(frame, json)` once for each version above `after`, until the game is over. */
 export async function follow(gameUrl, after, take) {
@@ -28,7 +31,7 @@ export async function follow(gameUrl, after, take) {
         const frame = JSON.parse(json);
         after = frame.version;
         over = frame.game.outcome !== null;
-        take(frame, json);
+        queueMicrotask(() => take(frame, json)); // so that its errors are not taken for the network's
         if (over) break;
       }
     } catch (error) {
@@ -41,15 +44,21 @@ export async function follow(gameUrl, after, take) {
   }
 
   while (!over) {
-    await persist(connect);
-    if (!over) await sleep(200 + 400 * Math.random());
+    try {
+      await persist(connect);
+      if (!over) await sleep(200 + 400 * Math.random());
+    } catch {
+      // Some proxies answer 404 while the server behind them restarts, so this need not be final.
+      announce(GONE);
+      await sleep(AFTER_A_REFUSAL);
+    }
   }
 }
 
 async function* lines(body) {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let chunk; !(chunk = await reader.read()).done; ) {
+  for (let chunk; !(chunk = await reader.read()).done;) {
     const parts = chunk.value.split("\n");
     parts[0] = rest + parts[0];
     rest = parts.pop();

@@ -10,7 +10,7 @@ import { createOdds } from "./odds.js";
 import { Playhead } from "./playhead.js";
 import { Reel, noteOn } from "./reel.js";
 import { createReport } from "./report.js";
-import { follow } from "./stream.js";
+import { GONE, follow } from "./stream.js";
 
 const setup = JSON.parse(byId("watch").dataset.setup);
 const picture = await import(byId("watch").dataset.picture);
@@ -46,7 +46,7 @@ async function show(version, isStep) {
   paint(isStep);
   commentary.tell(note);
   pointGraph(note.move);
-  for (const seat of document.querySelectorAll(".seats [data-seat]")) {
+  for (const seat of document.querySelectorAll(".seats [data-seat]:not(:only-child)")) {
     setAttributes(seat, { "aria-current": Number(seat.dataset.seat) === frame.game.to_move });
   }
   refresh();
@@ -90,7 +90,7 @@ function updateClock(isLive) {
   if (isLive && deadline) {
     setClock(free ? "The table closes in" : "Time left for this move", { until: deadline });
   } else {
-    setClock("Time played", { span: Date.parse(now) - Date.parse(reel.notes.get(1)?.at) });
+    setClock("Time played", { span: Date.parse(now) - Date.parse(reel.began) });
   }
 }
 
@@ -116,9 +116,13 @@ async function conclude() {
     byId("unmask")?.removeAttribute("hidden");
   }
   const review = await getJson(`/games/${id}/review`);
-  if (review.moves.some(({ verdict }) => verdict !== "ungraded")) {
-    review.moves.forEach((entry, index) => reel.grades.set(index + 1, entry));
-  }
+  review.moves.forEach((entry, index) => {
+    // What the picture pointed out stands, unless it has its own words for the verdict.
+    const says = reel.grades.has(index + 1)
+      ? picture.verdicts[entry.verdict]
+      : entry.verdict !== "ungraded";
+    if (says) reel.grades.set(index + 1, entry);
+  });
   pointGraph = createReport(review, describe, seekMove);
   byId("mistake").hidden = !mistakes().length;
   commentary.clear();
@@ -156,7 +160,7 @@ function take(next, json) {
 
 function giveUp(error) {
   if (!(error instanceof Refused)) throw error;
-  announce("This game is no longer on the server.");
+  announce(GONE);
 }
 
 byId("mistake").addEventListener("click", () => {
@@ -166,6 +170,6 @@ byId("mistake").addEventListener("click", () => {
 addEventListener("hashchange", () => moveInAddress() !== null && seekMove(moveInAddress()));
 
 if (linkedMove === null) playhead.seek(reel.last);
-await follow(`/games/${id}`, setup.after, take).catch(giveUp);
+await follow(`/games/${id}`, setup.after, take);
 streamed = true;
 refresh();

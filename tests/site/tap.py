@@ -1,0 +1,45 @@
+"""A relay between the browser and the server, which keeps every byte that the server sent."""
+
+import socket
+import socketserver
+import threading
+from contextlib import suppress
+
+
+class Tap(socketserver.ThreadingTCPServer):
+    """Use it in `with`, and send the browser to its `url`."""
+
+    daemon_threads = True
+    request_queue_size = 64
+
+    def __init__(self, server):
+        super().__init__(("127.0.0.1", 0), _Relay)
+        self.upstream = ("127.0.0.1", server.port)
+        self.url = f"http://127.0.0.1:{self.server_address[1]}"
+        self.connections = []
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def __exit__(self, *error):
+        self.shutdown()
+        self.server_close()
+
+    @property
+    def received(self):
+        return b"\n".join(b"".join(chunks) for chunks in self.connections).decode(errors="replace")
+
+
+class _Relay(socketserver.BaseRequestHandler):
+    def handle(self):
+        self.server.connections.append(answers := [])
+        with socket.create_connection(self.server.upstream) as upstream:
+            threading.Thread(target=_copy, args=(self.request, upstream, []), daemon=True).start()
+            _copy(upstream, self.request, answers)
+
+
+def _copy(source, target, kept):
+    with suppress(OSError):
+        while chunk := source.recv(65536):
+            kept.append(chunk)
+            target.sendall(chunk)
+    with suppress(OSError):
+        target.shutdown(socket.SHUT_RDWR)
