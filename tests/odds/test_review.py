@@ -40,7 +40,12 @@ def test_opening_a_provable_mine_is_a_blunder_with_a_reason():
     graded = ladder(("open", 3, 0), ("open", 3, 1))
     assert verdicts(graded) == ["opening", "safe", "known_mine"]
     assert graded["moves"][2] == {
-        "type": "open", "x": 3, "y": 1, "verdict": "known_mine", "risk": 1, "best_risk": 0,
+        "type": "open",
+        "x": 3,
+        "y": 1,
+        "verdict": "known_mine",
+        "risk": 1,
+        "best_risk": 0,
         "explanation": "(x=3, y=1) was a certain mine, given the 1 at (x=2, y=0); (x=3, y=2) was "
         "certainly safe, given the 1 at (x=2, y=0) and the 1 at (x=2, y=1).",
         "safe_cell": {"x": 3, "y": 2},

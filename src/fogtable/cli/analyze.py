@@ -1,5 +1,6 @@
 """`fogtable analyze`."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,6 +21,7 @@ _RISKS = [
     (1, "black on light_coral"),
 ]
 _MOST_NAMED = 10
+_JSON_START = re.compile(r'^[ \t]*(?:\{|\[\s*["\[])', re.MULTILINE)
 
 
 def analyze(
@@ -52,8 +54,10 @@ def _read(file: Path, mines: int | None) -> "View":
     from fogtable.games.minesweeper.reading import read_json_position, read_typed_position
 
     text = read_text(file)
-    if "".join(text[:200].split()).startswith(("{", '["', "[[")):
-        return read_json_position(parse_json(text, file), mines)
+    if start := _JSON_START.search(text):
+        # A title or a Markdown fence may stand around it.
+        document = text[start.start() :].strip().removesuffix("```")
+        return read_json_position(parse_json(document, file), mines)
     return read_typed_position(text, mines)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fogtable.core.errors import malformed
 
-MAX_CHARACTERS = 1_000_000
+MAX_CHARACTERS, MAX_LINES = 1_000_000, 2000
 
 _INVISIBLE = re.compile("[\u200b-\u200d\u2060\ufeff\ufe0f\u20e3\x1a]|\x1b\\[[0-9;]*m")
 _BORDER = re.compile(r"[\s\-=+|:,;`~\"\u2500-\u257f]*")
@@ -17,7 +17,7 @@ _AXIS_NAME = re.compile(
     r"^\s*(?:[xy] ?[\\/] ?[xy]|y ?= ?\d+|x ?=(?: +0$)?|row\b|col(?:umn)?s?\b)", re.IGNORECASE
 )
 # What mineswepttd sends after the board: width, height and mines, a seed, and pairs of digits.
-_STATE = re.compile(r"^\d+ \d+ (\d{1,6}) *\n.+\n(?:[01][01](?: +|\n|$)\n*)+\Z", re.MULTILINE)
+_STATE = re.compile(r"^\d+ \d+ (\d{1,6}) *\n.+\n[01][01] ", re.MULTILINE)
 
 
 class Row(NamedTuple):
@@ -31,6 +31,8 @@ def find_rows(text: str) -> tuple[list[Row], int | None]:
     if len(text) > MAX_CHARACTERS:
         raise malformed(f"A typed board may have at most {MAX_CHARACTERS:,} characters.")
     text = "\n".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).splitlines())
+    if text.count("\n") >= MAX_LINES:
+        raise malformed(f"A typed board may have at most {MAX_LINES:,} lines.")
     mines = None
     if state := _STATE.search(text):
         text, mines = text[: state.start()], int(state[1])
