@@ -29,6 +29,13 @@ def test_dealing_a_few_gives_the_start_of_the_whole_shuffle():
     assert list(islice(Chance("x").deal(range(99)), 5)) == Chance("x").shuffled(range(99))[:5]
 
 
+@pytest.mark.parametrize("size", [0, 1, 2, 3, 8, 9, 52, 1000])
+def test_shuffling_and_dealing_everything_use_the_same_draws(size):
+    shuffler, dealer = Chance("x"), Chance("x")
+    assert shuffler.shuffled(range(size)) == list(dealer.deal(range(size)))
+    assert shuffler.seed() == dealer.seed()
+
+
 def test_draws_may_be_of_any_size():
     assert 10**190 < Chance("big").below(10**200) < 10**200
 

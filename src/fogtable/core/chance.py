@@ -24,28 +24,29 @@ class Chance:
     replay through this class, so its output must never change.
     """
 
-    __slots__ = ("_available", "_counter", "_pool", "_seed", "_step")
+    __slots__ = ("_counter", "_pool", "_seed", "_step")
 
     def __init__(self, seed: str, step: int | str = 0) -> None:
         self._seed = seed
         self._step = step
-        self._counter = self._pool = self._available = 0
+        self._counter = 0
+        self._pool = 1  # the unused bits, lowest first, under a 1 that marks their end
 
     def bits(self, count: int) -> int:
-        while self._available < count:
-            self._refill()
-        value = self._pool & ((1 << count) - 1)
-        self._pool >>= count
-        self._available -= count
-        return value
+        return self.below(1 << count)
 
     def below(self, limit: int) -> int:
         """A uniform integer from 0 to `limit` - 1, of any size."""
         if limit < 1:
             raise ValueError("there is nothing to choose from")
         width = (limit - 1).bit_length()
-        while (value := self.bits(width)) >= limit:
-            pass
+        pool, mask, value = self._pool, (1 << width) - 1, limit
+        while value >= limit:
+            while pool <= mask:
+                pool = self._refilled(pool)
+            value = pool & mask
+            pool >>= width
+        self._pool = pool
         return value
 
     def choice(self, items: Sequence[T]) -> T:
@@ -60,15 +61,33 @@ class Chance:
             deck[pick] = deck[top]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
-        return list(self.deal(items))
+        """All that `deal` would give, in half the time, since `below` is written out here."""
+        deck = list(items)
+        pool, left = self._pool, len(deck)
+        top = 0
+        for width in range((left - 1).bit_length(), 0, -1):
+            mask, half = (1 << width) - 1, 1 << width - 1
+            while left > half:
+                if pool <= mask:
+                    pool = self._refilled(pool)
+                pick = pool & mask
+                pool >>= width
+                if pick < left:
+                    pick += top
+                    deck[top], deck[pick] = deck[pick], deck[top]
+                    top += 1
+                    left -= 1
+        self._pool = pool
+        return deck
 
     def seed(self) -> str:
         """A seed for draws that are made later."""
         return f"{self.bits(256):064x}"
 
-    def _refill(self) -> None:
+    def _refilled(self, pool: int) -> int:
+        """The pool with the next block in place of its end mark."""
         key = hashlib.blake2b(self._seed.encode(), digest_size=32).digest()
         block = hashlib.blake2b(f"{self._step}:{self._counter}".encode(), key=key).digest()
-        self._pool |= int.from_bytes(block, "little") << self._available
-        self._available += 8 * len(block)
         self._counter += 1
+        unused = pool.bit_length() - 1
+        return pool + ((int.from_bytes(block + b"\1", "little") - 1) << unused)

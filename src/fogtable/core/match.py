@@ -15,6 +15,8 @@ RECORD_FORMAT = "fogtable.record"
 RECORD_VERSION = 1
 MAX_SEED = 200
 
+_NOT_ACTIONS = frozenset({type(None), str, int, float, bool, list, tuple})
+
 
 def new_match(
     kind: str | AnyGame, config: Mapping[str, Any] | None = None, seed: str | int | None = None
@@ -53,11 +55,10 @@ class Match:
         return self.position.last_action_id
 
     def legal_actions(self) -> list[Json]:
-        if self.outcome:
+        game, position = self.game, self.position
+        if position.outcome:
             return []
-        return [
-            self.game.dump_action(each) for each in self.game.legal_actions(self.position.state)
-        ]
+        return list(map(game.dump_action, game.legal_actions(position.state)))
 
     def act(self, action: Any, seat: int | None = None) -> list[Event]:
         """Plays an action for the seat to move, and gives the events as that seat sees them.
@@ -65,7 +66,7 @@ class Match:
         The action is a dict as in the HTTP API, or a typed one from a bot. If `seat` is given,
         it must be the seat to move.
         """
-        if action is None or type(action) in (str, int, float, bool, list, tuple):
+        if type(action) in _NOT_ACTIONS:
             raise malformed(f"An action must be a dict, not {quote(action)}.")
         self.position, move = self.position.act(action, seat)
         if move is None:

@@ -26,10 +26,18 @@ class Move(NamedTuple):
 
     def to_json(self, game: AnyGame) -> Json:
         """The move as a record holds it, secrets included."""
-        data = {key: value for key, value in self._asdict().items() if value is not None}
+        data: Json = {"type": self.type}
+        if self.seat is not None:
+            data["seat"] = self.seat
         if self.action is not None:
             data["action"] = game.dump_action(self.action)
         data["events"] = list(self.events)
+        if self.comment is not None:
+            data["comment"] = self.comment
+        if self.cause is not None:
+            data["cause"] = self.cause
+        if self.secrets is not None:
+            data["secrets"] = self.secrets
         return data
 
 
@@ -143,6 +151,9 @@ class Position(NamedTuple):
 
 def quoted_action_id(action: Mapping[str, Any]) -> int | None:
     """The `last_action_id` that an action quotes, also under its alias `action_id`."""
+    quoted = action.get("last_action_id")
+    if "action_id" not in action and (quoted is None or type(quoted) is int):
+        return quoted
     quoted = None
     for key in ("last_action_id", "action_id"):
         if (value := action.get(key)) is None:
@@ -159,11 +170,12 @@ def quoted_action_id(action: Mapping[str, Any]) -> int | None:
 
 def visible_events(game: AnyGame, events: Sequence[Event], viewer: Viewer) -> list[Event]:
     """The events as one viewer may see them. Those that the host adds hold no secret."""
-    seen = (
-        event if event["type"] in _HOST_EVENTS else game.view_event(event, viewer)
-        for event in events
-    )
-    return [event for event in seen if event is not None]
+    visible = []
+    for event in events:
+        seen = event if event["type"] in _HOST_EVENTS else game.view_event(event, viewer)
+        if seen is not None:
+            visible.append(seen)
+    return visible
 
 
 _HOST_EVENTS = frozenset({"seat_forfeited", "game_halted"})

@@ -11,6 +11,7 @@ from fogtable.core.errors import malformed
 T = TypeVar("T")
 
 _DIGITS = re.compile(r"[+-]?[0-9]{1,18}")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _TRUTH = {"true": True, "false": False}
 
 
@@ -54,7 +55,7 @@ def checked_text(value: object, name: str, limit: int) -> str:
         raise malformed(f"{name} must be a string, not {quote(value)}.")
     if len(value) > limit:
         raise malformed(f"{name} has {len(value)} characters; the limit is {limit}.")
-    if re.search("[\0\ud800-\udfff]", value):
+    if _UNSTORABLE.search(value):
         raise malformed(f"{name} must be Unicode text with no NUL character.")
     return value
 
