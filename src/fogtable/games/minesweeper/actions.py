@@ -1,7 +1,7 @@
 """The three moves."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, NamedTuple, NotRequired
+from typing import Annotated, Any, Literal, NamedTuple, NotRequired, get_args
 
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
@@ -30,9 +30,14 @@ class MinesweeperAction(TypedDict):
 
 
 _WIRE = TypeAdapter(MinesweeperAction)
+_TYPES = get_args(ActionType)
 
 
 def read_action(data: Mapping[str, Any]) -> Action:
+    kind: Any = data.get("type")
+    x, y = data.get("x"), data.get("y")
+    if kind in _TYPES and type(x) is int and type(y) is int and "flagged" not in data:
+        return Action(kind, x, y)  # most moves need no tidying
     sent = read(_WIRE, data)
     flagged = sent.get("flagged") if sent["type"] == "flag" else None
     return Action(sent["type"], sent["x"], sent["y"], flagged)

@@ -44,21 +44,22 @@ def new_state(config: Config, seed: str) -> State:
 
 
 def apply(state: State, action: Action) -> tuple[State, list[Event]]:
-    shape = grid(state.config.width, state.config.height)
-    if not shape.contains(action.x, action.y):
-        raise illegal("off_board", _off_board(shape, action.x, action.y))
-    cell = action.y * shape.width + action.x
-    if action.type == "flag":
+    config, (kind, x, y, _) = state.config, action
+    shape = grid(config.width, config.height)
+    if not shape.contains(x, y):
+        raise illegal("off_board", _off_board(shape, x, y))
+    cell = y * shape.width + x
+    if kind == "flag":
         return _flag(state, shape, action, cell)
-    if action.type == "chord":
+    if kind == "chord":
         return _open(state, shape, action, _chord_targets(state.cells, shape, cell))
-    if state.cells[cell] == FLAG:
+    shown = state.cells[cell]
+    if shown == FLAG:
         raise illegal(
             "cell_flagged",
-            f"{_name(action.x, action.y)} is flagged. To open it, first flag it again, "
-            "which removes the flag.",
+            f"{_name(x, y)} is flagged. To open it, first flag it again, which removes the flag.",
         )
-    return _open(state, shape, action, [cell] if state.cells[cell] == COVERED else [])
+    return _open(state, shape, action, [cell] if shown == COVERED else [])
 
 
 def resign(state: State) -> tuple[State, list[Event]]:
@@ -91,9 +92,9 @@ def _open(
 ) -> tuple[State, list[Event]]:
     if not targets:
         return state, []
-    config = state.config
-    layout = state.layout or shape.layout(deal_mines(config, state.seed, targets[0]))
-    cells, changed = shape.spread(layout, state.cells, targets)
+    config, seed, layout, cells, _, _, _ = state
+    layout = layout or shape.layout(deal_mines(config, seed, targets[0]))
+    cells, changed = shape.spread(layout, cells, targets)
     opened = len(changed)
     ending: Ending | None
     if MINE in cells:
@@ -103,7 +104,7 @@ def _open(
     else:
         ending = _victory(config, layout, cells)
     event = _event("opened" if action.type == "open" else "chorded", action, shape, cells, changed)
-    return State(config, state.seed, layout, cells, ending, action, opened), [event]
+    return State(config, seed, layout, cells, ending, action, opened), [event]
 
 
 def _flag(state: State, shape: Grid, action: Action, cell: int) -> tuple[State, list[Event]]:

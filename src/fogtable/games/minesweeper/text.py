@@ -1,6 +1,8 @@
 """Minesweeper in words, for a model that is apt to mix up x and y."""
 
+from collections.abc import Callable
 from functools import lru_cache
+from operator import itemgetter
 
 from fogtable.core.game import Event
 from fogtable.games.minesweeper.board import COVERED, EXPLODED, FLAG
@@ -44,14 +46,15 @@ _ENDINGS = {
 
 
 def describe(view: View) -> str:
-    heading, prompt = _frame(view.width, view.height, view.mines, view.flag_win)
-    board = labelled_board(view.cells, view.width, view.height)
-    if view.ending:
-        return f"{heading}\n{_last_move(view)}{board}\n{_ENDINGS[view.ending]}"
-    flags = view.cells.count(FLAG)
-    safe = view.cells.count(COVERED) + flags - view.mines
+    width, height, mines, cells, flag_win, ending, _, _ = view
+    heading, prompt = _frame(width, height, mines, flag_win)
+    board = labelled_board(cells, width, height)
+    if ending:
+        return f"{heading}\n{_last_move(view)}{board}\n{_ENDINGS[ending]}"
+    flags = cells.count(FLAG)
+    safe = cells.count(COVERED) + flags - mines
     return (
-        f"{heading} Flags left: {view.mines - flags}. Safe cells left: {safe}.\n"
+        f"{heading} Flags left: {mines - flags}. Safe cells left: {safe}.\n"
         f"{_last_move(view)}{board}\n{prompt}"
     )
 
@@ -65,9 +68,8 @@ def narrate(event: Event, player: str) -> str | None:
 
 def labelled_board(cells: str, width: int, height: int) -> str:
     """The board with x above every column and y before every row."""
-    header, gap, rows = _axes(width, height)
-    spaced = cells.replace("", gap)
-    return header + "".join([label + spaced[row] for label, row in rows])
+    template, gap, rows_of = _axes(width, height)
+    return template % rows_of(cells.replace("", gap))
 
 
 def _last_move(view: View) -> str:
@@ -93,9 +95,11 @@ def _frame(width: int, height: int, mines: int, flag_win: bool) -> tuple[str, st
 
 
 @lru_cache(maxsize=16)
-def _axes(width: int, height: int) -> tuple[str, str, list[tuple[str, slice]]]:
+def _axes(width: int, height: int) -> tuple[str, str, Callable[[str], object]]:
+    """The labels with a %s for each row, the gap before a cell, and what cuts out the rows."""
     pitch, margin = len(str(width - 1)) + 1, len(f"y={height - 1} ")
     header = "x=".ljust(margin) + "".join(str(x).rjust(pitch) for x in range(width))
+    template = "\n".join([header, *(f"y={y}".ljust(margin) + "%s" for y in range(height))])
     line = width * pitch
-    rows = [("\n" + f"y={y}".ljust(margin), slice(y * line, (y + 1) * line)) for y in range(height)]
-    return header, " " * (pitch - 1), rows
+    rows = [slice(y * line, (y + 1) * line) for y in range(height)]
+    return template, " " * (pitch - 1), itemgetter(*rows)

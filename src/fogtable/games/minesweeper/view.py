@@ -29,7 +29,8 @@ class View(NamedTuple):
     @property
     def board(self) -> list[list[str]]:
         """`board[y][x]`."""
-        return list(map(list, self.rows))
+        cells, width = list(self.cells), self.width
+        return [cells[start : start + width] for start in range(0, len(cells), width)]
 
     @property
     def flags_left(self) -> int:
@@ -47,14 +48,6 @@ class MinesweeperView(TypedDict):
 
 
 def view_of(state: State) -> View:
-    config = state.config
-    return View(
-        config.width,
-        config.height,
-        config.mines,
-        state.cells,
-        config.flag_win,
-        state.ending,
-        state.last_action,
-        state.last_opened,
-    )
+    config, _, _, cells, ending, last_action, last_opened = state
+    width, height, mines, _, _, flag_win = config
+    return View(width, height, mines, cells, flag_win, ending, last_action, last_opened)
