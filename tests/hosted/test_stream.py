@@ -63,3 +63,15 @@ def test_the_python_client_follows_a_game_to_its_end(server):
         client.flag(public_id, 0, 0)
         client.end(public_id)
         assert [frame["version"] for frame in events] == [2, 3]
+
+
+def test_events_too_long_for_the_log_still_reach_streams_repeats_and_the_record(host):
+    ada, key = host.player(), {"Idempotency-Key": "wide"}
+    path = ada.create(config={"width": 60, "height": 60, "mines": 1}, seed="wide")
+    move = {"type": "open", "x": 0, "y": 0}
+    first, again = (ada.post(f"{path}/actions", json=move, headers=key).json() for _ in range(2))
+    assert (len(first["events"][0]["changed_cells"]), again) == (3599, first)
+    ada.post(f"{path}/end")
+    with ada.stream("GET", f"{path}/events") as response:
+        assert list(frames(response))[1]["events"] == first["events"]
+    assert fogtable.verify(ada.get(f"{path}/record").json()).moves[0].events == first["events"]

@@ -113,3 +113,8 @@ def test_one_agent_plays_the_house_bots_to_the_end(host):
 )
 def test_impossible_terms_are_refused(server, terms):
     assert refusal(server.player().post("/games", json=terms)) == (400, "invalid_request")
+
+
+def test_a_slug_sent_as_a_game_id_is_not_found(server):
+    ada = server.player()
+    assert refusal(ada.post(f"/games/{ada.slug}/join", timeout=20)) == (404, "not_found")

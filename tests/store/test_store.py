@@ -43,7 +43,7 @@ async def test_what_is_written_is_there_for_another_connection(store, location):
     other = await open_store(location)
     saved = await other.matches.load(table.public_id)
     assert saved == (table._replace(version=2), "the seed", {"mines": "moved"})
-    assert await other.matches.entries(table.public_id, 0, 9) == [{"n": 1}, {"n": 2}]
+    assert await other.matches.entries(table.public_id, 0, 9) == ['{"n":1}', '{"n":2}']
     assert await other.accounts.by_slug(ADA.slug) == ADA
     await other.close()
 

@@ -49,7 +49,7 @@ class Record(TypedDict):
     """A whole game. A server adds `public_id`, `seats`, `rated` and `seeded`."""
 
     format: Literal["fogtable.record"]
-    version: int
+    version: Literal[1]
     kind: str
     rules_version: int
     config: Json
@@ -103,7 +103,7 @@ def replay(data: Any, game: AnyGame | None = None) -> Match:
 def _read_record(data: Any) -> Record:
     if not is_record(data):
         raise malformed(f'This is not a game record: it lacks "format": "{RECORD_FORMAT}".')
-    if data.get("version") != RECORD_VERSION:
+    if type(data.get("version")) is int and data["version"] > RECORD_VERSION:
         raise malformed(
             f"This Fogtable reads records of version {RECORD_VERSION} only. "
             "Upgrade it to read newer ones."

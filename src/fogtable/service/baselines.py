@@ -8,7 +8,7 @@ from fogtable.core.match import Match
 from fogtable.core.position import Position
 from fogtable.core.registry import games
 from fogtable.service.accounts import house_bot
-from fogtable.service.ratings import Ratings, Result, result_of, with_result
+from fogtable.service.ratings import Ratings, Result, with_result
 from fogtable.service.workers import Workers
 from fogtable.store import Store
 from fogtable.store.database import Conflict
@@ -46,4 +46,8 @@ def _play(game: AnyGame, leaderboard: str, bot: str, number: int) -> Result:
             break
         match.act(players[match.to_move - 1](match.view()))
     match.halt()
-    return result_of(match, seat)
+    assert match.outcome
+    if opponents:
+        return Result(seat, match.outcome)
+    summary = match.review()["summary"]
+    return Result(seat, match.outcome, summary["blunders"], summary["graded"])

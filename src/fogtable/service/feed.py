@@ -169,7 +169,8 @@ class Feed:
         # After a restart a whole audience is a few frames behind, and one replay serves them all.
         async with channel.loading:
             oldest = channel.frames[0]
-            missed = [frame async for frame in self._replayed(oldest, after, reader)]
+            replayed = self._replayed(oldest, after, oldest.moment.table.public_id)
+            missed = [frame async for frame in replayed]
             if channel.frames[0] is oldest and len(channel.frames) + len(missed) <= RECENT_FRAMES:
                 channel.frames.extendleft(reversed(missed))
 

@@ -1,15 +1,16 @@
-"""Reviews and odds of hosted games, worked out off the event loop."""
+"""Records, reviews and odds of hosted games, worked out off the event loop."""
 
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 import orjson
 
 from fogtable.core.errors import Rejected, malformed
-from fogtable.core.game import Json
-from fogtable.core.record import verify
+from fogtable.core.game import AnyGame
 from fogtable.service.history import History
 from fogtable.service.locks import Locks
+from fogtable.service.moment import Moment
+from fogtable.service.records import encode_record, encode_review
 from fogtable.service.workers import Workers
 
 _CACHE_BYTES = 8 * 2**20
@@ -25,12 +26,11 @@ class Grading:
         self._cache: OrderedDict[str, bytes] = OrderedDict()
         self._cached_bytes = 0
 
-    async def review(self, match_id: str, reader: str) -> bytes:
-        async def work() -> bytes:
-            record = await self._history.record(await self._history.latest(match_id))
-            return await self._workers.run(reader, _review, record)
+    async def record(self, match_id: str, reader: str) -> bytes:
+        return await self._from_log(encode_record, match_id, reader)
 
-        return await self._once(f"review {match_id}", work)
+    async def review(self, match_id: str, reader: str) -> bytes:
+        return await self._from_log(encode_review, match_id, reader)
 
     async def odds(self, match_id: str, version: int | None, reader: str) -> bytes:
         """What the spectators' view implies, now or at an earlier version."""
@@ -42,24 +42,40 @@ class Grading:
         if not 1 <= wanted <= table.version:
             raise malformed(f"version must be from 1 to {table.version}.")
 
-        async def work() -> bytes:
-            moment = await self._history.at(latest, wanted, reader)
-            odds = await self._workers.run(reader, game.odds, moment.view(None))
-            if odds is None:
-                raise Rejected("not_found", f"{game.title} has no odds.")
-            return orjson.dumps({"version": wanted, **odds})
+        async def work(job: str) -> bytes:
+            moment = (
+                latest if wanted == table.version else await self._history.at(latest, wanted, job)
+            )
+            return await self._workers.run(job, _encode_odds, game, moment.view(None), wanted)
 
-        return await self._once(f"odds {wanted} {match_id}", work)
+        return await self._once(f"odds {wanted} {match_id}", work, reader)
 
-    async def _once(self, key: str, work: Callable[[], Awaitable[bytes]]) -> bytes:
-        async with self._locks[key]:
-            if (answer := self._cache.get(key)) is None:
-                self._cache[key] = answer = await work()
+    async def _from_log(
+        self, encode: Callable[[Moment, Sequence[str]], bytes], match_id: str, reader: str
+    ) -> bytes:
+        latest = await self._history.latest(match_id)
+        if not latest.table.outcome:
+            raise Rejected("not_finished", "This is shown once the game is over.")
+
+        async def work(job: str) -> bytes:
+            return await self._workers.run(job, encode, latest, await self._history.log(latest))
+
+        return await self._once(f"{encode.__name__} {match_id}", work, reader)
+
+    async def _once(self, job: str, work: Callable[[str], Awaitable[bytes]], reader: str) -> bytes:
+        if (answer := self._cache.get(job)) is not None:
+            return answer
+        # The reader's turn comes first, or their backlog would hold up all who want this answer.
+        async with self._workers.turn(reader), self._locks[job]:
+            if (answer := self._cache.get(job)) is None:
+                self._cache[job] = answer = await work(job)
                 self._cached_bytes += len(answer)
                 while self._cached_bytes > _CACHE_BYTES:
                     self._cached_bytes -= len(self._cache.popitem(last=False)[1])
             return answer
 
 
-def _review(record: Json) -> bytes:
-    return orjson.dumps(verify(record).review())
+def _encode_odds(game: AnyGame, view: object, version: int) -> bytes:
+    if (odds := game.odds(view)) is None:
+        raise Rejected("not_found", f"{game.title} has no odds.")
+    return orjson.dumps({"version": version, **odds})

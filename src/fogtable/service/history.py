@@ -1,15 +1,16 @@
-"""Reading games: as they are now, as they were at any version, and as a record."""
+"""Reading games as they are now, and as they were at any version."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 
+import orjson
+
 from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
-from fogtable.core.match import write_record
 from fogtable.core.position import Position
 from fogtable.core.reading import quote
 from fogtable.service.ids import is_id
-from fogtable.service.moment import Moment, timestamp
+from fogtable.service.moment import Moment
 from fogtable.service.workers import Workers
 from fogtable.store import Store
 from fogtable.store.table import Table
@@ -29,19 +30,16 @@ class History:
     async def latest(self, match_id: str) -> Moment:
         if is_id(match_id) and (saved := await self._matches.load(match_id)):
             return Moment.load(saved)
-        raise Rejected(
-            "not_found", f"There is no game {quote(match_id)}. Use a game's public_id, like g_…."
-        )
+        raise _not_found(match_id)
 
     async def at(self, latest: Moment, version: int, reader: str) -> Moment:
         """The game as it was at `version`, with that version's entry."""
         match_id = latest.table.public_id
         if version == latest.table.version:
-            entries = await self._matches.entries(match_id, version - 1, version)
-            return latest._replace(entry=entries[0] if entries else None)
-        (entry,) = await self._matches.entries(match_id, 0, 1)
-        game, config, seed = latest.position[:3]
-        moment = Moment(Table(**entry["facts"]), Position.first(game, config, seed), entry)
+            entry = await self._entry(match_id, version)
+            if "move" not in entry or "events" in entry["move"]:
+                return latest._replace(entry=entry)
+        moment = first_moment(latest, await self._entry(match_id, 1))
         async for page in self._pages(match_id, 1, version):
             moment = await self._advance(moment, page, reader)
         return moment
@@ -54,42 +52,53 @@ class History:
                 yield moment
                 await asyncio.sleep(0)  # a long catch-up must not hold the loop
 
-    async def record(self, moment: Moment) -> Json:
-        """The finished game, seed and all. `moment` itself need not be stored yet."""
-        table = moment.table
-        if not table.outcome:
-            raise Rejected("not_finished", "This is shown once the game is over.")
-        stored = table.version - 1 if moment.entry else table.version
-        entries = [
-            entry async for page in self._pages(table.public_id, 0, stored) for entry in page
-        ]
-        entries += [moment.entry] if moment.entry else []
-        moves, time = [], table.created_at
-        for entry in entries:
-            time = entry["facts"].get("updated_at", time)
-            if "move" in entry:
-                moves.append({**entry["move"], "at": timestamp(time)})
-        return {
-            **write_record(moment.position, moves),
-            "public_id": table.public_id,
-            "seats": table.seats,
-            "rated": table.leaderboard is not None,
-            "seeded": table.seeded,
-        }
+    async def log(self, latest: Moment) -> list[str]:
+        """Every entry, still encoded."""
+        pages = self._pages(latest.table.public_id, 0, latest.table.version)
+        return [entry async for page in pages for entry in page]
 
-    async def _pages(self, match_id: str, after: int, until: int) -> AsyncIterator[list[Json]]:
+    async def _entry(self, match_id: str, version: int) -> Json:
+        ((encoded,),) = [page async for page in self._pages(match_id, version - 1, version)]
+        entry: Json = orjson.loads(encoded)
+        return entry
+
+    async def _pages(self, match_id: str, after: int, until: int) -> AsyncIterator[list[str]]:
         for start in range(after, until, _PAGE):
-            yield await self._matches.entries(match_id, start, min(start + _PAGE, until))
+            page = await self._matches.entries(match_id, start, min(start + _PAGE, until))
+            if not page:  # an old demo game can be deleted while it is being read
+                raise _not_found(match_id)
+            yield page
             await asyncio.sleep(0)
 
-    async def _advance(self, moment: Moment, entries: Sequence[Json], reader: str) -> Moment:
-        if len(entries) > _FEW or moment.position.game.is_heavy(moment.position.state):
-            return await self._workers.run(reader, _replay, moment, entries)
-        return _replay(moment, entries)
+    async def _advance(self, moment: Moment, page: Sequence[str], reader: str) -> Moment:
+        if len(page) > _FEW or moment.position.game.is_heavy(moment.position.state):
+            return await self._workers.run(reader, _replay_page, moment, page)
+        return _replay_page(moment, page)
 
 
-def _replay(moment: Moment, entries: Sequence[Json]) -> Moment:
+def first_moment(latest: Moment, entry: Json) -> Moment:
+    game, config, seed = latest.position[:3]
+    if game.rules_version != latest.table.rules_version:
+        raise Rejected("not_found", "This game was played under other rules than this server's.")
+    return Moment(Table(**entry["facts"]), Position.first(game, config, seed), entry)
+
+
+def replay(moment: Moment, entries: Sequence[Json]) -> Moment:
     for entry in entries:
-        position = moment.position.redo(entry["move"])[0] if "move" in entry else moment.position
+        position, move = moment.position, None
+        if "move" in entry:
+            position, move = position.redo(entry["move"])
+        if move:  # the log leaves out events that are very long
+            entry["move"].setdefault("events", list(move.events))
         moment = Moment(moment.table._replace(**entry["facts"]), position, entry)
     return moment
+
+
+def _replay_page(moment: Moment, page: Sequence[str]) -> Moment:
+    return replay(moment, [orjson.loads(entry) for entry in page])
+
+
+def _not_found(match_id: str) -> Rejected:
+    return Rejected(
+        "not_found", f"There is no game {quote(match_id)}. Use a game's public_id, like g_…."
+    )

@@ -39,7 +39,8 @@ class House:
             self._start(table.public_id, table.due_at)
 
     async def sweep(self) -> None:
-        for match_id in await self._store.matches.due(kinds(), _PER_SWEEP):
+        # Games that are already attended to are still due, and must not hide those behind them.
+        for match_id in await self._store.matches.due(kinds(), len(self._tasks) + _PER_SWEEP):
             self._start(match_id, 0)
 
     def _start(self, match_id: str, due_at: int) -> None:
@@ -48,7 +49,12 @@ class House:
     async def _attend(self, match_id: str, due_at: int | None) -> None:
         while due_at is not None and due_at < now() + _SOON:
             await asyncio.sleep(max(due_at - now(), 0) / SECOND)
-            due_at = (await self._tables.change(match_id, self._decide)).table.due_at
+            try:
+                due_at = (await self._tables.change(match_id, self._decide)).table.due_at
+            except Rejected as error:
+                if error.code != "rate_limited":
+                    raise
+                due_at = now() + _SOON // 2  # the host's other tables fill the queue
 
     async def _decide(self, moment: Moment) -> Moment | None:
         table = moment.table

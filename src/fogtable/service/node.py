@@ -33,7 +33,7 @@ class Node:
         self.lists = Lists(store)
         self.history = History(store, workers)
         self.grading = Grading(self.history, workers)
-        self.ratings = Ratings(store, self.history, workers)
+        self.ratings = Ratings(store, self.grading)
         self.feed = Feed(store, self.history, self.tasks)
         self.tables = Tables(store, self.history, self.ratings, workers, limited=limited)
 
@@ -44,6 +44,7 @@ class Node:
         self.tasks.repeat("sweep", house.sweep, 0.25)
         self.tasks.repeat("poll", self.feed.poll, 0.25)
         self.tasks.repeat("tidy", self._tidy, 5)
+        self.tasks.repeat("grades", self.ratings.catch_up, 5)
         if demo:
             self.tasks.repeat("demo", Demo(self.store, self.tables).refill, 3)
         if baselines:

@@ -1,25 +1,24 @@
 """Leaderboards: win rates for games with one seat, OpenSkill for those with several."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple, NotRequired
 
+import orjson
 from openskill.models import PlackettLuce
 from typing_extensions import TypedDict
 
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json, Outcome
 from fogtable.core.intervals import wilson
-from fogtable.core.match import Match
 from fogtable.core.reading import quote
-from fogtable.core.record import verify
 from fogtable.core.registry import games
-from fogtable.service.history import History
-from fogtable.service.moment import Moment
-from fogtable.service.workers import Workers
+from fogtable.service.grading import Grading
 from fogtable.store import Store
 from fogtable.store.accounts import User
-from fogtable.store.database import Statement
-from fogtable.store.standings import Standing
+from fogtable.store.database import Conflict, Statement
+from fogtable.store.standings import Standing, Ungraded
+from fogtable.store.table import Table
 
 _MODEL = PlackettLuce()
 _OPPONENT_SIGMA = 1.0
@@ -53,19 +52,38 @@ class Entry(TypedDict):
 
 
 class Ratings:
-    def __init__(self, store: Store, history: History, workers: Workers) -> None:
-        self._standings = store.standings
-        self._history = history
-        self._workers = workers
+    """A result commits with the game's last move, and its blunders are added afterwards.
 
-    async def count(self, moment: Moment, caller: str) -> list[Statement]:
-        """What adds a rated game to its leaderboard, to be committed with its last move."""
-        table = moment.table
-        (seat,) = (seat for seat in table.seats if not seat["bot"])
-        record = await self._history.record(moment)
-        result = await self._workers.run(caller, _result_of_record, record, seat["seat"])
-        before = await self.standing(str(table.leaderboard), seat["slug"])
-        return [self._standings.update(before, with_result(before, result))]
+    Grading first would make a fatal move slower than a safe one, and so refusable in ways that
+    a safe one is not. A player could then test for mines at no risk.
+    """
+
+    def __init__(self, store: Store, grading: Grading) -> None:
+        self._write = store.write
+        self._standings = store.standings
+        self._grading = grading
+
+    async def count(self, table: Table, outcome: Outcome) -> list[Statement]:
+        """What adds a rated game to its leaderboard."""
+        game, seat = _entrant(table)
+        before = await self.standing(game.leaderboard, game.slug)
+        update = self._standings.update(before, with_result(before, Result(seat, outcome)))
+        return [update, self._standings.add_ungraded(game)] if table.size == 1 else [update]
+
+    async def grade(self, table: Table) -> None:
+        """Adds the blunders of a game that has just been counted. `catch_up` covers a failure."""
+        if table.size == 1:
+            await self._grade(_entrant(table)[0])
+
+    async def catch_up(self) -> None:
+        for game in await self._standings.ungraded(limit=20):
+            await self._grade(game)
+
+    async def _grade(self, game: Ungraded) -> None:
+        with suppress(Conflict, Rejected):
+            summary = orjson.loads(await self._grading.review(game.match_id, game.slug))["summary"]
+            grades = self._standings.add_grades(game, summary["blunders"], summary["graded"])
+            await self._write(*grades)
 
     async def standing(self, leaderboard: str, slug: str) -> Standing:
         return (await self._standings.of_user(slug)).get(leaderboard, Standing(leaderboard, slug))
@@ -94,14 +112,6 @@ def leaderboards() -> list[str]:
     return [name for game in games() for name in game.leaderboards]
 
 
-def result_of(match: Match, seat: int) -> Result:
-    assert match.outcome
-    if len(match.outcome.ranks) > 1:
-        return Result(seat, match.outcome)
-    summary = match.review()["summary"]
-    return Result(seat, match.outcome, summary["blunders"], summary["graded"])
-
-
 def with_result(standing: Standing, result: Result) -> Standing:
     ranks = result.outcome.ranks
     after = standing._replace(
@@ -118,8 +128,10 @@ def with_result(standing: Standing, result: Result) -> Standing:
     return after._replace(mu=rating.mu, sigma=rating.sigma, score=rating.ordinal())
 
 
-def _result_of_record(record: Json, seat: int) -> Result:
-    return result_of(verify(record), seat)
+def _entrant(table: Table) -> tuple[Ungraded, int]:
+    """A rated table has one user. Gives whose game it is, and their seat."""
+    (seat,) = (seat for seat in table.seats if not seat["bot"])
+    return Ungraded(table.public_id, str(table.leaderboard), seat["slug"]), seat["seat"]
 
 
 def _entry(standing: Standing, user: User) -> Entry:

@@ -17,6 +17,7 @@ from fogtable.service.workers import Workers
 from fogtable.store import Store
 from fogtable.store.accounts import User
 from fogtable.store.database import Conflict, Statement, now
+from fogtable.store.matches import Receipt
 from fogtable.store.table import Table
 
 MAX_RUNNING_GAMES = 100
@@ -42,7 +43,7 @@ class Tables:
         self._ratings = ratings
         self._workers = workers
         self._limited = limited
-        self._locks = Locks()
+        self._match_locks, self._user_locks = Locks(), Locks()
         self._last_written: OrderedDict[str, Moment] = OrderedDict()
         self.observers: list[Callable[[Moment], None]] = []
         """Called with each version once it is committed."""
@@ -52,14 +53,13 @@ class Tables:
     ) -> Moment:
         """For a demo, this raises `Conflict` if the slot is taken."""
         moment = lay_table(user, terms, now(), demo_slot)
-        async with self._locks[user.slug]:
-            if first := await self._first_answer(retry, user.slug):
-                return first
-            await self._check_room(user)
-            if await self._commit(None, moment, retry, user.slug):
-                return moment
-            if first := await self._first_answer(retry, user.slug):
-                return first
+        async with self._user_locks[user.slug]:
+            if not (receipt := await self._receipt(retry)):
+                await self._check_room(user)
+                if await self._commit(None, moment, retry):
+                    return moment
+        if receipt := receipt or await self._receipt(retry):
+            return await self._first_answer(receipt, user.slug)
         raise Conflict
 
     async def join(self, match_id: str, user: User, retry: Retry | None = None) -> Moment:
@@ -68,7 +68,7 @@ class Tables:
                 await self._check_room(user)
             return joined
 
-        async with self._locks[user.slug]:
+        async with self._user_locks[user.slug]:
             return await self.change(match_id, decide, retry, user.slug)
 
     async def act(
@@ -88,7 +88,10 @@ class Tables:
                     f"This is a game of {game.title}. Send its moves to /actions, or with game_act."
                 )
             try:
-                if game.is_heavy(moment.position.state):
+                # A stranger is refused here, or the game would wait behind their other jobs.
+                if game.is_heavy(moment.position.state) and (
+                    moment.table.seat_of(user.slug) or user.role == "admin"
+                ):
                     arguments = (moment, user, action, now())
                     return await self._workers.run(user.slug, lifecycle.act, *arguments)
                 return lifecycle.act(moment, user, action, now())
@@ -108,33 +111,40 @@ class Tables:
     async def change(
         self, match_id: str, decide: Decide, retry: Retry | None = None, caller: str = "house"
     ) -> Moment:
-        async with self._locks[match_id]:
-            # The version that this node last wrote is usually still current, which saves a read.
-            # Only a commit proves that it was, so any other result is worked out afresh.
-            if before := self._last_written.pop(match_id, None):
-                try:
-                    after = await decide(before)
-                except Rejected:
-                    after = None
-                if after and await self._commit(before, after, retry, caller):
-                    return after
-            for _ in range(_ATTEMPTS):
-                before = await self._history.latest(match_id)
-                # After the load, so that a twin request's move is never seen without its receipt.
-                if retry and (first := await self._first_answer(retry, caller)):
-                    return first
-                after = await decide(before) or before
-                if await self._commit(before, after, retry, caller):
-                    return after
-        raise Rejected("unavailable", "This game is too busy. Try again.", retry_after=1)
+        async with self._match_locks[match_id]:
+            result = await self._change(match_id, decide, retry)
+        # What follows may wait in the caller's own queue, so the game's lock is free by now.
+        if isinstance(result, Receipt):
+            return await self._first_answer(result, caller)
+        if _finishes_rated_game(result):
+            await self._ratings.grade(result.table)
+        return result
 
     def forget(self, match_id: str) -> None:
         """Notes that another node has changed a game."""
         self._last_written.pop(match_id, None)
 
-    async def _commit(
-        self, before: Moment | None, after: Moment, retry: Retry | None, caller: str
-    ) -> bool:
+    async def _change(self, match_id: str, decide: Decide, retry: Retry | None) -> Moment | Receipt:
+        # The version that this node last wrote is usually still current, which saves a read.
+        # Only a commit proves that it was, so any other result is worked out afresh.
+        if before := self._last_written.pop(match_id, None):
+            try:
+                after = await decide(before)
+            except Rejected:
+                after = None
+            if after and await self._commit(before, after, retry):
+                return after
+        for _ in range(_ATTEMPTS):
+            before = await self._history.latest(match_id)
+            # After the load, so that a twin request's move is never seen without its receipt.
+            if retry and (receipt := await self._receipt(retry)):
+                return receipt
+            after = await decide(before) or before
+            if await self._commit(before, after, retry):
+                return after
+        raise Rejected("unavailable", "This game is too busy. Try again.", retry_after=1)
+
+    async def _commit(self, before: Moment | None, after: Moment, retry: Retry | None) -> bool:
         """Stores a version, and tells the observers. False if another writer came first."""
         matches, (table, position, entry) = self._store.matches, after
         statements: list[Statement] = []
@@ -143,8 +153,8 @@ class Tables:
             statements = (
                 matches.update(before.table, saved, entry) if before else matches.add(saved, entry)
             )
-        if table.leaderboard and table.outcome and before and not before.table.outcome:
-            statements += await self._ratings.count(after, caller)
+        if position.outcome and _finishes_rated_game(after):
+            statements += await self._ratings.count(table, position.outcome)
         if retry:
             statements.append(matches.add_receipt(retry.receipt(table, changed=bool(entry))))
         try:
@@ -159,16 +169,20 @@ class Tables:
         return True
 
     def _remember(self, table: Table, position: Position) -> None:
-        if not table.outcome and not position.game.is_heavy(position.state):
+        # Not a rated game: the time that a move takes must tell nothing unless the move is made.
+        if not (table.outcome or table.leaderboard or position.game.is_heavy(position.state)):
             self._last_written[table.public_id] = Moment(table, position)
             if len(self._last_written) > _REMEMBERED_GAMES:
                 self._last_written.popitem(last=False)
 
-    async def _first_answer(self, retry: Retry | None, caller: str) -> Moment | None:
+    async def _receipt(self, retry: Retry | None) -> Receipt | None:
         if not retry or not (receipt := await self._store.matches.receipt(retry.key_digest)):
             return None
         if receipt.body_digest != retry.body_digest:
             raise malformed("This Idempotency-Key came before with another body. Use a new key.")
+        return receipt
+
+    async def _first_answer(self, receipt: Receipt, caller: str) -> Moment:
         latest = await self._history.latest(receipt.match_id)
         moment = await self._history.at(latest, receipt.version, caller)
         return moment if receipt.changed else moment._replace(entry=None)
@@ -182,3 +196,7 @@ class Tables:
                 f"You have {MAX_RUNNING_GAMES} games running, which is the limit. End one first.",
                 retry_after=60,
             )
+
+
+def _finishes_rated_game(moment: Moment) -> bool:
+    return bool(moment.table.leaderboard and moment.entry and "outcome" in moment.entry["facts"])

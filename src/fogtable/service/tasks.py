@@ -16,6 +16,9 @@ class Tasks:
         self._running: dict[str, asyncio.Task[None]] = {}
         self._closed = False
 
+    def __len__(self) -> int:
+        return len(self._running)
+
     def start(self, name: str, work: Work) -> None:
         """Starts the work, unless some by this name is running."""
         if name not in self._running and not self._closed:

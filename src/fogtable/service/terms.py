@@ -24,9 +24,13 @@ MAX_TURN_SECONDS = 7 * 24 * 3600
 MAX_BOTS = 16
 
 
+def _readable_seed(value: Any) -> str | None:
+    return None if value is None else read_seed(value)
+
+
 def _not_a_truth(value: Any) -> Any:
     if isinstance(value, bool):
-        raise ValueError(f"must be a number or text, not {quote(value)}")
+        raise ValueError(f"must be a number, not {quote(value)}")
     return value
 
 
@@ -40,8 +44,9 @@ class Terms(BaseModel):
 
     kind: str = Field(description="Which game to play.")
     config: Json | None = Field(default=None, description="The game's own options.")
-    seed: Annotated[Annotated[str, Field(max_length=MAX_SEED)] | int | None, _NOT_A_TRUTH] = Field(
-        default=None, description="Fixes the deal. Leave it out for a fair game."
+    seed: Annotated[str | int | None, BeforeValidator(_readable_seed)] = Field(
+        default=None,
+        description=f"Fixes the deal: up to {MAX_SEED} characters. Leave it out for a fair game.",
     )
     rated: Boolean = Field(default=False, description="Whether the result counts on a leaderboard.")
     bots: list[Annotated[str, AS_NAME]] = Field(
@@ -68,10 +73,11 @@ def lay_table(host: User, terms: Terms, now: int, demo_slot: int | None = None) 
     size = game.seats(config)
     if len(players) > size:
         raise malformed(f"You and the bots need {len(players)} seats, and this table has {size}.")
-    seed = new_seed() if terms.seed is None else read_seed(terms.seed)
+    seed = new_seed() if terms.seed is None else str(terms.seed)
     table = Table(
         public_id=new_id("g"),
         kind=game.kind,
+        rules_version=game.rules_version,
         config=game.dump_config(config),
         size=size,
         seats=[lifecycle.take_seat(number, user) for number, user in enumerate(players, 1)],

@@ -6,13 +6,15 @@ import os
 import signal
 import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import asynccontextmanager
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from fogtable.core.errors import Rejected
+from fogtable.service.locks import Locks
 
 T = TypeVar("T")
 
@@ -30,23 +32,28 @@ class Workers:
     def __init__(self, size: int | None = None) -> None:
         self._size = size or max(3, min(os.cpu_count() or 1, 8))
         self._pool: ProcessPoolExecutor | None = None
-        self._turns: dict[str, asyncio.Lock] = {}
+        self._turns = Locks()
         self._waiting: Counter[str] = Counter()
 
     async def run(self, owner: str, function: Callable[..., T], *arguments: Any) -> T:
         """Calls a module-level function in a worker."""
+        async with self.turn(owner):
+            return await self._submit(function, arguments)
+
+    @asynccontextmanager
+    async def turn(self, owner: str) -> AsyncIterator[None]:
         if self._waiting[owner] >= MAX_WAITING_JOBS:
             raise Rejected(
                 "rate_limited", "Too many of your large requests are waiting.", retry_after=1
             )
         self._waiting[owner] += 1
         try:
-            async with self._turns.setdefault(owner, asyncio.Lock()):
-                return await self._submit(function, arguments)
+            async with self._turns[owner]:
+                yield
         finally:
             self._waiting[owner] -= 1
             if not self._waiting[owner]:
-                del self._waiting[owner], self._turns[owner]
+                del self._waiting[owner]
 
     def close(self) -> None:
         if self._pool:

@@ -33,6 +33,8 @@ def is_postgres(location: str) -> bool:
 
 async def open_store(location: str) -> Store:
     """Opens a SQLite file or a `postgresql://` URL, creating and migrating it as needed."""
+    if location == ":memory:":
+        raise malformed("The database cannot be :memory:, as every move is stored. Name a file.")
     if "://" in location and not is_postgres(location):
         raise malformed("The database must be a file's path or a postgresql:// URL.")
     if not is_postgres(location):

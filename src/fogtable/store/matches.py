@@ -13,6 +13,7 @@ Cursor = tuple[int, str]
 """Where a list, newest first, goes on: below this creation time and id."""
 
 _NEWEST: Cursor = (2**62, "")
+_LONG_ENTRY = 16_384
 
 
 class Saved(NamedTuple):
@@ -42,10 +43,11 @@ class MatchStore:
             return Saved(Table(**orjson.loads(facts)), seed, orjson.loads(state))
         return None
 
-    async def entries(self, match_id: str, after: int, until: int) -> list[Json]:
+    async def entries(self, match_id: str, after: int, until: int) -> list[str]:
+        """Part of a game's log, as JSON text."""
         sql = """SELECT entry FROM match_log WHERE match_id = $1 AND version > $2 AND version <= $3
             ORDER BY version"""
-        return [orjson.loads(row[0]) for row in await self._fetch(sql, match_id, after, until)]
+        return [row[0] for row in await self._fetch(sql, match_id, after, until)]
 
     async def versions(self, match_ids: Sequence[str]) -> dict[str, int]:
         found: dict[str, int] = {}
@@ -150,8 +152,13 @@ class MatchStore:
 
 
 def _append(table: Table, entry: Json) -> Statement:
+    text = _text(entry)
+    if len(text) > _LONG_ENTRY and "move" in entry:
+        # One click can have megabytes of events. Replaying the move gives them again.
+        move = {name: value for name, value in entry["move"].items() if name != "events"}
+        text = _text({**entry, "move": move})
     sql = "INSERT INTO match_log VALUES ($1, $2, $3)"
-    return Statement(sql, (table.public_id, table.version, _text(entry)))
+    return Statement(sql, (table.public_id, table.version, text))
 
 
 def _seat(table: Table) -> list[Statement]:

@@ -21,6 +21,12 @@ class Standing(NamedTuple):
     """What the leaderboard is sorted by."""
 
 
+class Ungraded(NamedTuple):
+    match_id: str
+    leaderboard: str
+    slug: str
+
+
 class StandingStore:
     def __init__(self, database: Database) -> None:
         self._fetch = database.fetch
@@ -36,9 +42,26 @@ class StandingStore:
         rows = await self._fetch(sql, leaderboard, limit, skip)
         return [(Standing(*row[:-2]), User(row[1], row[-2], row[-1])) for row in rows]
 
+    async def ungraded(self, limit: int) -> list[Ungraded]:
+        sql = "SELECT match_id, leaderboard, slug FROM ungraded_games LIMIT $1"
+        return [Ungraded(*row) for row in await self._fetch(sql, limit)]
+
     def update(self, before: Standing, after: Standing) -> Statement:
-        """Saves `after`, provided that no other game has been counted since `before`."""
+        """Saves `after`, provided that nothing has been counted since `before`."""
         sql = f"""INSERT INTO standings ({_COLUMNS}) VALUES ({placeholders(9)})
             ON CONFLICT (slug, leaderboard) DO UPDATE SET games = $3, wins = $4, blunders = $5,
-            graded = $6, mu = $7, sigma = $8, score = $9 WHERE standings.games = $10"""
-        return Statement(sql, (*after, before.games), guard=True)
+            graded = $6, mu = $7, sigma = $8, score = $9
+            WHERE standings.games = $10 AND standings.graded = $11"""
+        return Statement(sql, (*after, before.games, before.graded), guard=True)
+
+    def add_ungraded(self, game: Ungraded) -> Statement:
+        return Statement("INSERT INTO ungraded_games VALUES ($1, $2, $3)", game)
+
+    def add_grades(self, game: Ungraded, blunders: int, graded: int) -> list[Statement]:
+        """Counts a game's blunders, provided that nobody else has."""
+        add = """UPDATE standings SET blunders = blunders + $3, graded = graded + $4
+            WHERE leaderboard = $1 AND slug = $2"""
+        return [
+            Statement("DELETE FROM ungraded_games WHERE match_id = $1", (game.match_id,), True),
+            Statement(add, (game.leaderboard, game.slug, blunders, graded)),
+        ]

@@ -21,6 +21,7 @@ class Table(NamedTuple):
 
     public_id: str
     kind: str
+    rules_version: int
     config: Json
     size: int
     """How many seats there are, taken or not."""

@@ -10,11 +10,11 @@ from fogtable.core.position import MAX_COMMENT
 from fogtable.core.reading import AS_INTEGER, AS_NAME, Boolean, Integer
 from fogtable.server.calls import MAX_WAIT
 from fogtable.service.lists import MAX_PAGE_SIZE, PAGE_SIZE
-from fogtable.service.terms import Terms
+from fogtable.service.terms import MAX_BOTS, Terms
 
 
 def _unquoted(value: Any) -> Any:
-    """Models often send an object as a string of JSON."""
+    """Models often send an object or a list as a string of JSON."""
     if isinstance(value, str):
         try:
             return orjson.loads(value)
@@ -110,6 +110,9 @@ class Rules(Arguments):
 
 
 class Create(Terms, Arguments):
+    bots: Annotated[list[Annotated[str, AS_NAME]], Field(max_length=MAX_BOTS), _UNQUOTED] = Field(
+        default=[], description="The house bots to seat. game_rules names them."
+    )
     config: Annotated[Json | None, _UNQUOTED] = Field(
         default=None,
         description='For spy_alley: {"players": 2 to 6}. For minesweeper: {"preset"}, or {"width", '

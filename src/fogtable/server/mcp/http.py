@@ -21,6 +21,7 @@ from fogtable.server.settings import Settings
 
 log = logging.getLogger(__name__)
 
+_OUTAGE = "The server cannot do this just now. Before you repeat a move, look with game_state."
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
 
@@ -65,7 +66,9 @@ async def _call(context: Context, name: str, arguments: Json) -> types.CallToolR
         raise malformed(f"{error} {name} takes: {', '.join(tool.takes.model_fields)}.") from None
     try:
         return result(*await tool.run(caller, given))
-    except Rejected:
+    except Rejected as error:
+        if error.code == "unavailable":
+            raise Rejected("unavailable", _OUTAGE) from None
         raise
     except Exception:
         # Left to the SDK, the exception's message would go to the caller.

@@ -39,23 +39,18 @@ async def _forward(http: httpx2.AsyncClient, name: str, arguments: Json) -> type
     params = {"name": name, "arguments": arguments}
     message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
     key = {"Idempotency-Key": uuid.uuid4().hex}
-    problem = "no answer"
     for pause in _PAUSES:
         try:
             response = await http.post("/mcp", json=message, headers=key)
+        except httpx2.ReadTimeout:
+            problem = "no answer"
+            break
         except httpx2.TransportError as error:
             problem = type(error).__name__
-            if isinstance(error, httpx2.ReadTimeout):
-                break
         else:
-            answer = _json(response)
-            if "result" in answer:
-                return types.CallToolResult.model_validate(answer["result"])
-            if response.is_client_error and "message" in answer and "error" in answer:
-                raise Rejected(answer["error"], answer["message"])
-            problem = f"HTTP {response.status_code}"
-            if response.status_code < 500:
-                break
+            if result := _result(response):
+                return result
+            problem = "unavailable" if response.is_success else f"HTTP {response.status_code}"
         await asyncio.sleep(pause)
     where = http.base_url.copy_with(userinfo=b"")
     raise Rejected(
@@ -65,9 +60,14 @@ async def _forward(http: httpx2.AsyncClient, name: str, arguments: Json) -> type
     )
 
 
-def _json(response: httpx2.Response) -> Json:
+def _result(response: httpx2.Response) -> types.CallToolResult | None:
+    """The tool's result, or None if the call is worth another try."""
     try:
         answer = response.json()
-    except ValueError:
-        return {}
-    return answer if isinstance(answer, dict) else {}
+        if response.is_client_error:
+            raise Rejected(answer["error"], answer["message"])
+        result = types.CallToolResult.model_validate(answer["result"])
+    except (ValueError, KeyError, TypeError):
+        return None
+    is_outage = result.is_error and (result.structured_content or {}).get("error") == "unavailable"
+    return None if is_outage else result

@@ -84,8 +84,7 @@ async def end_game(caller: Player, public_id: str) -> Response:
 @router.get("/games/{public_id}/record", **documented(Record, 404, 409))
 async def get_record(caller: Anyone, public_id: str) -> Response:
     """The finished game with its seed, for `fogtable verify`."""
-    history = caller.node.history
-    return JsonResponse(await history.record(await history.latest(public_id)))
+    return JsonResponse(await caller.node.grading.record(public_id, caller.name))
 
 
 @router.get("/games/{public_id}/review", **documented(schemas.Review, 404, 409))

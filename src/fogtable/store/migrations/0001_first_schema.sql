@@ -95,3 +95,10 @@ CREATE TABLE standings (
     PRIMARY KEY (slug, leaderboard)
 );
 CREATE INDEX standings_by_score ON standings (leaderboard, score, slug);
+
+-- Rated games whose result is counted and whose blunders are not yet.
+CREATE TABLE ungraded_games (
+    match_id TEXT PRIMARY KEY REFERENCES matches,
+    leaderboard TEXT NOT NULL,
+    slug TEXT NOT NULL
+);
