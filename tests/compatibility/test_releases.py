@@ -1,0 +1,78 @@
+"""What worked with a release still works. Each folder here was made by one, and never changes.
+
+An evaluation run of each format is kept in tests/evals/fixtures.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from fogtable import verify
+from tests.compatibility.surface import surface
+from tests.playing import cells, frames, plain_move
+from tests.servers import Player, Server, run_command
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+def load(path):
+    return json.loads(path.read_text("utf-8"))
+
+
+def as_known_then(now, then):
+    """Today's answer without the fields that were added since."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {name: as_known_then(now[name], then[name]) for name in then if name in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(as_known_then, now, then))
+    return pytest.approx(now) if isinstance(now, float) else now
+
+
+def test_every_name_command_route_and_tool_is_still_there(release, server):
+    today = surface(server)
+    for name, then in load(release / "surface.json").items():
+        assert name in today
+        assert set(then["arguments"]) <= set(today[name]["arguments"]), name
+        assert set(today[name]["required"]) <= set(then["required"]), name
+
+
+def test_records_verify_and_review(release):
+    paths = sorted(release.glob("*.record.json"))
+    assert paths
+    for record in map(load, paths):
+        match = verify(record)
+        assert len(match.review()["moves"]) == match.last_action_id > 0
+
+
+def test_a_database_opens_whole_and_its_games_go_on(release, location, tmp_path):
+    if "://" in location:
+        shutil.copy(release / "fogtable.sqlite", tmp_path / "old.db")
+        assert run_command("db", "copy", location, "--db", tmp_path / "old.db").returncode == 0
+    else:
+        shutil.copy(release / "fogtable.sqlite", location)
+    kept = load(release / "answers.json")
+    with Server(tmp_path, db=location) as server, Player(server.url, kept["user"]) as ada:
+        for route, then in kept["answers"].items():
+            assert as_known_then(ada.get(route).json(), then) == then, route
+        for path in kept["running"]:
+            game = ada.game(path)
+            action = (
+                plain_move(game)
+                if "options" in game
+                else {"type": "open", **cells(game["board"], "#")[0]}
+            )
+            ada.post(f"{path}/actions", json=action).raise_for_status()
+            ada.post(f"{path}/end")
+            with ada.stream("GET", f"{path}/events") as response:
+                replayed = next(
+                    f["game"] for f in frames(response) if f["version"] == game["version"]
+                )
+            assert replayed == game
+            assert verify(ada.get(f"{path}/record").json()).last_action_id > game["last_action_id"]
