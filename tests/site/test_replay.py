@@ -19,7 +19,7 @@ def replay(server):
 
 
 def at_move(page, number):
-    expect(page.locator("#now header span").first).to_have_text(f"Move {number}")
+    expect(page.locator("#place")).to_have_text(f"Move {number}")
 
 
 def test_keys_and_the_slider_scrub_through_it(replay, page):

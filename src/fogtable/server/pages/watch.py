@@ -57,8 +57,7 @@ async def frame(caller: Caller, public_id: str, version: str) -> Response:
 
 async def secrets(caller: Caller, public_id: str) -> Response:
     """A finished game's moves, and what each seat saw at the deal. Both follow from the record."""
-    history = caller.node.history
-    record = await history.record(await history.latest(public_id))
+    record = orjson.loads(await caller.node.grading.record(public_id, caller.name))
     match = new_match(record["kind"], record["config"], record["seed"])
     hands = [match.game.dump_view(match.view(seat["seat"])) for seat in record["seats"]]
     return JsonResponse({"hands": hands, "moves": record["moves"]})

@@ -114,7 +114,7 @@ export class Brush {
 
   #heat(risk) {
     this.#tile(risk ? "--unlikely" : "--safe");
-    this.pen.globalAlpha = risk;
+    this.pen.globalAlpha = risk ** 1.5; // or the usual 20% would redden the whole board
     this.#tile("--likely");
     this.pen.globalAlpha = 1;
   }
@@ -127,11 +127,11 @@ export class Brush {
       const radius = 0.3 * Math.sqrt(risk);
       const arc = `a${radius} ${radius} 0 0 0 0`;
       this.#shape(`M.5 ${0.5 - radius}${arc} ${2 * radius}${arc} ${-2 * radius}`, {
-        fill: "--dark",
+        fill: "--chance",
       });
     } else {
       const number = risk === 1 ? 100 : Math.max(1, Math.min(Math.round(100 * risk), 99));
-      this.#text(number, "--dark", this.size < 36 * this.scale ? 0.42 : 0.32, 500);
+      this.#text(number, "--chance", this.size < 36 * this.scale ? 0.42 : 0.32, 500);
     }
   }
 

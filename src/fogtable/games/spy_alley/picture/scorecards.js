@@ -30,16 +30,21 @@ export function scorecard(game, player, known) {
     html(
       "p",
       {},
-      identity(known?.identity),
+      identity(known?.identity, isOut),
       !isOut && count("draw_move_card", cards, hand ? `Move cards (${hand})` : "Move cards"),
       !isOut && count("wild", wild, "Wild cards"),
     ),
   );
 }
 
-function identity(nationality) {
+function identity(nationality, isOut) {
   if (!nationality) return html("span", { class: "identity masked" }, "Masked");
-  return html("span", { class: "identity" }, inline(nationality, "flag"), capital(nationality));
+  return html(
+    "span",
+    { class: "identity" },
+    inline(nationality, "flag"),
+    (isOut ? "Was " : "") + capital(nationality),
+  );
 }
 
 function count(icon, number, label) {

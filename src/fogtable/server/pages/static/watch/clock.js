@@ -13,7 +13,7 @@ export function createClock(serverNow) {
   function tick() {
     const { until, span } = reading;
     const left = until && Date.parse(until) - Date.now() - skew;
-    clock.lastElementChild.textContent = until ? duration(Math.ceil(left / 1000)) : precise(span);
+    clock.lastElementChild.textContent = until ? duration(Math.floor(left / 1000)) : precise(span);
     clock.classList.toggle("urgent", Boolean(until) && left < URGENT);
   }
 

@@ -63,7 +63,7 @@ export class Commentary {
   }
 
   tell(note) {
-    const { move, isAction, story, comment, grade } = this.reel.annotate(note);
+    const { move, isAction, seat, story, comment, grade } = this.reel.annotate(note);
     const verdict = grade && this.describe(grade.verdict);
     const reason = grade && (grade.explanation ?? riskOf(grade));
     const place = isAction ? `Move ${move}` : move ? `After move ${move}` : "The start";
@@ -74,7 +74,8 @@ export class Commentary {
       html(
         "header",
         {},
-        html("span", {}, place),
+        this.#chip(seat),
+        html("span", { id: "place" }, place),
         verdict && [sign(verdict), html("strong", {}, verdict.label)],
       ),
       html(
@@ -87,13 +88,17 @@ export class Commentary {
     );
   }
 
+  #chip(seat) {
+    if (!seat || this.reel.game.seats.length === 1) return null;
+    return html("span", { class: `seat seat-${seat}`, title: `Seat ${seat}` }, seat);
+  }
+
   #row({ version, move, isAction, seat, story, comment, grade }) {
-    const isShared = this.reel.game.seats.length > 1;
     return html(
       "li",
       { "data-version": version },
       html("a", { href: isAction && `#${move}`, tabindex: isAction && -1 }, isAction && move),
-      isShared && seat && html("span", { class: `seat seat-${seat}`, "aria-hidden": true }, seat),
+      this.#chip(seat),
       html("div", {}, story.join(" "), comment && html("q", {}, comment)),
       grade && sign(this.describe(grade.verdict)),
     );

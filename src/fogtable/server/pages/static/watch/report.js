@@ -45,7 +45,7 @@ export function createReport({ moves, summary }, describe, seek) {
       svg("text", { y: yOf(risk) + 3 }, percent(risk)),
     ]);
     const area = svg("path", { class: "total", d: `${total}H${graph.clientWidth}V${yOf(0)}z` });
-    setChildren(graph, rules, area, marks, cursor);
+    setChildren(graph, rules, area, cursor, marks);
     point(shown);
   }
 

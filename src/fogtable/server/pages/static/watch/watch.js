@@ -114,6 +114,7 @@ async function conclude() {
     const actions = secrets.moves.filter((move) => move.type === "action");
     actions.forEach(({ comment }, index) => reel.comments.set(index + 1, comment));
     byId("unmask")?.removeAttribute("hidden");
+    showAgain(); // the review may take a while
   }
   const review = await getJson(`/games/${id}/review`);
   review.moves.forEach((entry, index) => {
@@ -125,6 +126,10 @@ async function conclude() {
   });
   pointGraph = createReport(review, describe, seekMove);
   byId("mistake").hidden = !mistakes().length;
+  showAgain();
+}
+
+function showAgain() {
   commentary.clear();
   playhead.show(playhead.version, false);
 }
