@@ -24,29 +24,29 @@ class Chance:
     replay through this class, so its output must never change.
     """
 
-    __slots__ = ("_counter", "_pool", "_seed", "_step")
+    __slots__ = ("_counter", "_key", "_pool", "_seed", "_step")
 
     def __init__(self, seed: str, step: int | str = 0) -> None:
         self._seed = seed
         self._step = step
+        self._key = b""  # made at the first draw, since many steps draw nothing
         self._counter = 0
         self._pool = 1  # the unused bits, lowest first, under a 1 that marks their end
 
     def bits(self, count: int) -> int:
-        return self.below(1 << count)
+        pool, mask = self._pool, (1 << count) - 1
+        while pool <= mask:
+            pool = self._refilled(pool)
+        self._pool = pool >> count
+        return pool & mask
 
     def below(self, limit: int) -> int:
         """A uniform integer from 0 to `limit` - 1, of any size."""
         if limit < 1:
             raise ValueError("there is nothing to choose from")
         width = (limit - 1).bit_length()
-        pool, mask, value = self._pool, (1 << width) - 1, limit
-        while value >= limit:
-            while pool <= mask:
-                pool = self._refilled(pool)
-            value = pool & mask
-            pool >>= width
-        self._pool = pool
+        while (value := self.bits(width)) >= limit:
+            pass
         return value
 
     def choice(self, items: Sequence[T]) -> T:
@@ -63,20 +63,17 @@ class Chance:
     def shuffled(self, items: Iterable[T]) -> list[T]:
         """All that `deal` would give, in half the time, since `below` is written out here."""
         deck = list(items)
-        pool, left = self._pool, len(deck)
-        top = 0
-        for width in range((left - 1).bit_length(), 0, -1):
-            mask, half = (1 << width) - 1, 1 << width - 1
-            while left > half:
+        pool, size, top = self._pool, len(deck), 0
+        for width in range((size - 1).bit_length(), 0, -1):
+            mask, narrower_from = (1 << width) - 1, size - (1 << (width - 1))
+            while top < narrower_from:
                 if pool <= mask:
                     pool = self._refilled(pool)
-                pick = pool & mask
+                pick = top + (pool & mask)
                 pool >>= width
-                if pick < left:
-                    pick += top
+                if pick < size:
                     deck[top], deck[pick] = deck[pick], deck[top]
                     top += 1
-                    left -= 1
         self._pool = pool
         return deck
 
@@ -86,7 +83,7 @@ class Chance:
 
     def _refilled(self, pool: int) -> int:
         """The pool with the next block in place of its end mark."""
-        key = hashlib.blake2b(self._seed.encode(), digest_size=32).digest()
+        key = self._key = self._key or hashlib.blake2b(self._seed.encode(), digest_size=32).digest()
         block = hashlib.blake2b(f"{self._step}:{self._counter}".encode(), key=key).digest()
         self._counter += 1
         unused = pool.bit_length() - 1

@@ -7,6 +7,7 @@ from fogtable.core.chance import Chance
 from fogtable.core.errors import Rejected, illegal, malformed
 from fogtable.core.game import AnyGame, Event, Json, Outcome, Viewer
 from fogtable.core.reading import checked_text, quote, whole_number
+from fogtable.core.tuples import build
 
 MAX_COMMENT = 500
 NO_SEAT = 0
@@ -84,8 +85,8 @@ class Position(NamedTuple):
         after, events = game.apply(state, action, Chance(seed, count + 1))
         if after is state:
             return self, None
-        position = Position(game, config, seed, after, count + 1, game.outcome(after))
-        return position, Move("action", mover, action, events, comment)
+        position = build(Position, (game, config, seed, after, count + 1, game.outcome(after)))
+        return position, build(Move, ("action", mover, action, events, comment, None, None))
 
     def forfeit(self, seat: int, cause: str) -> tuple["Position", Move | None]:
         """The move is None if the game is over or the seat is already out."""

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from fogtable.core.errors import illegal
 from fogtable.core.game import Event
 from fogtable.core.reading import quote
+from fogtable.core.tuples import build
 from fogtable.games.minesweeper.actions import Action
 from fogtable.games.minesweeper.board import (
     COVERED,
@@ -104,7 +105,7 @@ def _open(
     else:
         ending = _victory(config, layout, cells)
     event = _event("opened" if action.type == "open" else "chorded", action, shape, cells, changed)
-    return State(config, seed, layout, cells, ending, action, opened), [event]
+    return build(State, (config, seed, layout, cells, ending, action, opened)), [event]
 
 
 def _flag(state: State, shape: Grid, action: Action, cell: int) -> tuple[State, list[Event]]:

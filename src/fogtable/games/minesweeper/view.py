@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
 
+from fogtable.core.tuples import build
 from fogtable.games.minesweeper.actions import Action
 from fogtable.games.minesweeper.board import FLAG, WRONG_FLAG, grid
 from fogtable.games.minesweeper.rules import Ending, State
@@ -50,4 +51,4 @@ class MinesweeperView(TypedDict):
 def view_of(state: State) -> View:
     config, _, _, cells, ending, last_action, last_opened = state
     width, height, mines, _, _, flag_win = config
-    return View(width, height, mines, cells, flag_win, ending, last_action, last_opened)
+    return build(View, (width, height, mines, cells, flag_win, ending, last_action, last_opened))
