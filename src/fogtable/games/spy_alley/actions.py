@@ -108,11 +108,12 @@ class SpyAlleyAction(TypedDict):
 
 
 _WIRE = TypeAdapter(SpyAlleyAction)
+_BARE: dict[type[Action], Action] = {RollDie: RollDie(), Pass: Pass()}
 
 
 def read_kind(data: Mapping[str, Any]) -> type[Action]:
     sent = data.get("player_action")
-    name = fold(sent)
+    name = sent if type(sent) is str and sent in KINDS else fold(sent)
     if not isinstance(name, str) or name not in KINDS:
         raise malformed(f"player_action must be one of {', '.join(KINDS)}, not {quote(sent)}.")
     return KINDS[name]
@@ -120,21 +121,30 @@ def read_kind(data: Mapping[str, Any]) -> type[Action]:
 
 def read_parameters(kind: type[Action], data: Mapping[str, Any]) -> Action:
     fields: tuple[str, ...] = kind.__match_args__
+    if not fields:
+        return _BARE[kind]
+    asked: Json = {"player_action": kind.name}
     for field in fields:
         if field not in data:
             raise malformed(f"{field} is missing: {kind.name} needs {' and '.join(fields)}.")
-    sent: Any = {field: data[field] for field in fields}
-    if sent:
-        sent = read(_WIRE, {"player_action": kind.name, **sent})
+        asked[field] = data[field]
+    sent: Any = read(_WIRE, asked)
     if kind is Buy:
         return Buy(tuple(sorted(sent["equipment_to_buy"])))
     return kind(*[sent[field] for field in fields])
 
 
 def dump_action(action: Action) -> Json:
+    # Written out, because a list of legal actions has dozens, most of them accusations.
+    if isinstance(action, Accuse):
+        return {
+            "player_action": Accuse.name,
+            "target_player_id": action.target_player_id,
+            "nationality": action.nationality,
+        }
+    if isinstance(action, Buy):
+        return {"player_action": Buy.name, "equipment_to_buy": list(action.equipment_to_buy)}
     data: Json = {"player_action": action.name}
-    fields: tuple[str, ...] = action.__match_args__
-    for field in fields:
-        value = getattr(action, field)
-        data[field] = list(value) if isinstance(value, tuple) else value
+    for field in action.__match_args__:
+        data[field] = getattr(action, field)
     return data

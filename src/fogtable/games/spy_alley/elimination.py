@@ -1,7 +1,8 @@
 """Accusing, inheriting, changing identity and resigning."""
 
 from fogtable.core.game import Event
-from fogtable.games.spy_alley.board import WILD_CARD, Nationality
+from fogtable.core.tuples import build
+from fogtable.games.spy_alley.board import WILD_CARD, Item, Nationality
 from fogtable.games.spy_alley.events import game_over
 from fogtable.games.spy_alley.model import (
     ChoosingIdentity,
@@ -14,15 +15,17 @@ from fogtable.games.spy_alley.model import (
     StartOfTurn,
 )
 
+_NO_ITEMS: frozenset[Item] = frozenset()
+
 
 def accuse(
     board: GameBoard,
     phase: StartOfTurn | Eliminating,
+    accuser: Player,
     target: Player,
     nationality: Nationality,
     events: list[Event],
 ) -> GameBoard:
-    accuser = board.actor
     correct = nationality == target.identity
     events.append(
         {
@@ -38,28 +41,26 @@ def accuse(
         others = tuple(seat for seat in phase.targets if seat != target.seat)
         return _resume(board, Eliminating(phase.seat, others))
     survivor, loser = (accuser, target) if correct else (target, accuser)
-    heir = survivor._replace(
-        money=survivor.money + loser.money,
-        move_cards=tuple(sorted(survivor.move_cards + loser.move_cards)),
-        equipment=survivor.equipment | loser.equipment,
-        wild_cards=survivor.wild_cards + loser.wild_cards,
-    )
-    board = _eliminate(board.with_player(heir), loser, survivor, events)
-    if isinstance(board.phase, GameOver):
-        return board
-    return board.with_phase(ChoosingIdentity(heir.seat, (heir.identity, loser.identity), phase))
+    ending = _eliminate(board, loser, survivor, events)
+    after = ending or ChoosingIdentity(survivor.seat, (survivor.identity, loser.identity), phase)
+    return board.with_players((_heir(survivor, loser), _out(loser)), after)
 
 
 def choose_identity(
-    board: GameBoard, phase: ChoosingIdentity, nationality: Nationality, events: list[Event]
+    board: GameBoard,
+    phase: ChoosingIdentity,
+    chooser: Player,
+    nationality: Nationality,
+    events: list[Event],
 ) -> GameBoard:
-    chooser = board.actor
     events.append(
         {"type": "new_spy_identity_chosen", "player_id": chooser.id, "nationality": nationality}
     )
-    holder = next(player for player in board.players if player.identity == nationality)
-    board = board.with_player(holder._replace(identity=chooser.identity))
-    return _after_choice(board.with_player(chooser._replace(identity=nationality)), phase)
+    if nationality != chooser.identity:
+        [holder] = [player for player in board.players if player.identity == nationality]
+        swapped = chooser.posing_as(nationality), holder.posing_as(chooser.identity)
+        board = board.with_players(swapped, phase)
+    return _after_choice(board, phase)
 
 
 def resign(board: GameBoard, seat: int, events: list[Event]) -> GameBoard:
@@ -68,7 +69,7 @@ def resign(board: GameBoard, seat: int, events: list[Event]) -> GameBoard:
         move_pile=board.move_pile + leaver.move_cards,
         gift_pile=board.gift_pile + (WILD_CARD,) * leaver.wild_cards,
     )
-    board = _eliminate(board, leaver, None, events)
+    board = board.with_player(_out(leaver), _eliminate(board, leaver, None, events))
     if isinstance(board.phase, ChoosingIdentity) and board.phase.seat == seat:
         return _after_choice(board, board.phase)
     return _resume(board, board.phase)
@@ -76,7 +77,8 @@ def resign(board: GameBoard, seat: int, events: list[Event]) -> GameBoard:
 
 def _eliminate(
     board: GameBoard, loser: Player, survivor: Player | None, events: list[Event]
-) -> GameBoard:
+) -> GameOver | None:
+    """Announces that a player goes out, and gives the ending if that leaves only one."""
     events.append(
         {
             "type": "eliminated_player",
@@ -84,13 +86,25 @@ def _eliminate(
             "eliminated_player_id": loser.id,
         }
     )
-    out = Player(loser.id, loser.seat, loser.identity, 0, loser.location, active=False)
-    board = board.with_player(out)
-    winner, *others = board.opponents(loser.seat)
-    if others:
-        return board
-    events.append(game_over(winner, "by_elimination"))
-    return board.with_phase(GameOver(winner.seat, "by_elimination"))
+    left = board.opponents(loser.seat)
+    if len(left) > 1:
+        return None
+    events.append(game_over(left[0], "by_elimination"))
+    return GameOver(left[0].seat, "by_elimination")
+
+
+def _heir(survivor: Player, loser: Player) -> Player:
+    id, seat, identity, money, location, hand, held, wild_cards, active = survivor
+    money += loser.money
+    hand = tuple(sorted(hand + loser.move_cards))
+    held |= loser.equipment
+    wild_cards += loser.wild_cards
+    return build(Player, (id, seat, identity, money, location, hand, held, wild_cards, active))
+
+
+def _out(loser: Player) -> Player:
+    id, seat, identity, _, location, _, _, _, _ = loser
+    return build(Player, (id, seat, identity, 0, location, (), _NO_ITEMS, 0, False))
 
 
 def _after_choice(board: GameBoard, choice: ChoosingIdentity) -> GameBoard:

@@ -11,6 +11,7 @@ from fogtable.core.errors import malformed
 from fogtable.core.game import BotFactory, Event, Game, Json, Outcome, Viewer
 from fogtable.core.match import Match
 from fogtable.core.reading import AS_INTEGER
+from fogtable.core.tuples import build
 from fogtable.games.spy_alley import actions, elimination, options, rules, secrets, text
 from fogtable.games.spy_alley.actions import Action, SpyAlleyAction
 from fogtable.games.spy_alley.board import MAX_PLAYERS, MIN_PLAYERS, STEPS
@@ -62,7 +63,7 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
     def setup(self, config: SpyAlleyConfig, chance: Chance) -> State:
         seats = range(1, config.players + 1)
         board = deal({seat: seat for seat in seats}, chance)
-        lots = tuple(chance.bits(secrets.LOT_BITS) for _ in seats)
+        lots = tuple([chance.bits(secrets.LOT_BITS) for _ in seats])
         return State(board, Memory.blank(config.players), lots)
 
     def to_move(self, state: State) -> int | None:
@@ -74,10 +75,11 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
         return options.legal_actions(board.phase, board.actor.move_cards, board.active_ids)
 
     def apply(self, state: State, action: Action, chance: Chance) -> tuple[State, list[Event]]:
-        phase = state.board.phase
-        board, events = rules.apply(state.board, action, lambda: chance.choice(STEPS))
-        memory = remember(state.memory, phase, board, events, phase.seat)
-        return State(board, memory, state.lots), events
+        before, memory, lots = state
+        board, events = rules.apply(before, action, lambda: chance.choice(STEPS))
+        phase = before.phase
+        memory = remember(memory, phase, board, events, phase.seat)
+        return build(State, (board, memory, lots)), events
 
     def forfeit(self, state: State, seat: int, chance: Chance) -> tuple[State, list[Event]]:
         if self.to_move(state) is None or not state.board.at(seat).active:
@@ -95,12 +97,13 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
 
     def ranks(self, state: State, seats: int) -> tuple[int, ...]:
         phase = state.board.phase
-        places = {seat: seats - order for order, seat in enumerate(state.memory.eliminated)}
-        over = isinstance(phase, GameOver)
-        return tuple(
-            places.get(seat, 2 if over and seat != phase.seat else 1)
-            for seat in range(1, seats + 1)
-        )
+        places = [1] * seats
+        if isinstance(phase, GameOver):
+            places = [2] * seats
+            places[phase.seat - 1] = 1
+        for order, seat in enumerate(state.memory.eliminated):
+            places[seat - 1] = seats - order
+        return tuple(places)
 
     def config_for(self, config: Json, seats: int) -> Json:
         return {"players": max(seats, MIN_PLAYERS), **config}
@@ -144,8 +147,7 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
     def read_action(self, state: State, data: Mapping[str, Any]) -> Action:
         return rules.read_action(state.board, data)
 
-    def dump_action(self, action: Action) -> Json:
-        return actions.dump_action(action)
+    dump_action = staticmethod(actions.dump_action)  # called for every legal action, so no detour
 
     def load_state(self, data: Json) -> State:
         return load_state(data)

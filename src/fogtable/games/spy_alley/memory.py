@@ -4,10 +4,12 @@ Bots and models get a view and nothing else, so the state remembers for them. Th
 games and matches, where a player's id is their seat.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence, Set
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from fogtable.core.game import Event
+from fogtable.core.tuples import build
 from fogtable.games.spy_alley.board import (
     ALLEY,
     NATIONALITIES,
@@ -29,10 +31,12 @@ from fogtable.games.spy_alley.model import (
 )
 
 MAX_RECENT = 100
+_OFFERS = (Buying, Confiscating)
 
 Tally = tuple[int, ...]
 """A count for each nationality, in the order of `NATIONALITIES`."""
 _ZERO = (0,) * len(NATIONALITIES)
+_ALL = frozenset(NATIONALITIES)
 
 
 class Habits(NamedTuple):
@@ -66,6 +70,10 @@ class Dossier(NamedTuple):
     """What the player certainly is not now, or was not when they went out."""
     takeovers: tuple[Takeover, ...] = ()
 
+    def ruling_out(self, more: Set[Nationality]) -> "Dossier":
+        habits, named, wrongly_called, ruled_out, takeovers = self
+        return build(Dossier, (habits, named, wrongly_called, ruled_out | more, takeovers))
+
 
 class Memory(NamedTuple):
     dossiers: tuple[Dossier, ...]
@@ -77,9 +85,10 @@ class Memory(NamedTuple):
     news: tuple[int, ...]
     """For each seat, how many of the recent events came with or after its last action."""
 
-    @classmethod
-    def blank(cls, seats: int) -> "Memory":
-        return cls((Dossier(),) * seats, (), (), (0,) * seats)
+    @staticmethod
+    @cache
+    def blank(seats: int) -> "Memory":
+        return Memory((Dossier(),) * seats, (), (), (0,) * seats)
 
 
 def remember(
@@ -92,7 +101,7 @@ def remember(
         match event["type"]:
             case "player_movement" if isinstance(phase, AtFork) or event["space_id"] in ALLEY:
                 dossiers[mover] = _note_route(dossiers[mover], phase, after, event["space_id"])
-            case "equipment_gained" | "player_passed" if isinstance(phase, Buying | Confiscating):
+            case "equipment_gained" | "player_passed" if isinstance(phase, _OFFERS):
                 taken = event.get("equipment", ())
                 dossiers[mover] = _note_offer(dossiers[mover], phase, after, taken)
             case "accusation_made":
@@ -111,8 +120,8 @@ def remember(
         news[seat - 1] = 0
     if (kept := max(news)) > MAX_RECENT:
         kept, news = MAX_RECENT, [min(count, MAX_RECENT) for count in news]
-    recent = (*memory.recent, *events)[-kept:]
-    return Memory(tuple(dossiers), eliminated, recent, tuple(news))
+    recent = (memory.recent + tuple(events))[-kept:]
+    return build(Memory, (tuple(dossiers), eliminated, recent, tuple(news)))
 
 
 def _note_offer(
@@ -122,20 +131,20 @@ def _note_offer(
         offered, limit = offer.options, offer.limit
     else:
         offered, limit = tuple(item for _, items in offer.targets for item in items), 1
-    bought = _nationalities(taken)
-    left: set[Nationality] = set()
+    bought = _nationalities(tuple(taken))
+    left: Set[Nationality] = frozenset()
     if len(taken) < limit:
         left = _nationalities(offered) - bought - _full_sets(after.at(offer.seat))
-    habits = dossier.habits
-    counted = _add(habits.bought, bought), _add(habits.passed_up, left)
-    return Dossier(Habits(*counted, *habits[2:]), *dossier[1:])
+    paid, passed_up, headed_for, turned_away = dossier.habits
+    habits = Habits(_add(paid, bought), _add(passed_up, left), headed_for, turned_away)
+    return Dossier(habits, *dossier[1:])
 
 
 def _note_route(dossier: Dossier, phase: Phase, after: GameBoard, location: int) -> Dossier:
     full, space = _full_sets(after.at(phase.seat)), SPACES[location]
     won = isinstance(after.phase, GameOver)
     if space.kind == "embassy" and space.nationality in full and not won:
-        dossier = dossier._replace(ruled_out=dossier.ruled_out | {space.nationality})
+        dossier = dossier.ruling_out({space.nationality})
     if not full or not isinstance(phase, AtFork):
         return dossier
     habits = dossier.habits
@@ -147,40 +156,47 @@ def _note_route(dossier: Dossier, phase: Phase, after: GameBoard, location: int)
 def _note_accusation(dossiers: list[Dossier], event: Event, eliminated: Sequence[int]) -> None:
     accuser, target = event["player_id"] - 1, event["target_player_id"] - 1
     guess = {event["nationality"]}
-    dossiers[accuser] = dossiers[accuser]._replace(named=dossiers[accuser].named | guess)
-    if not event["correct"]:
-        accused = dossiers[target]
-        dossiers[target] = accused._replace(
-            wrongly_called=accused.wrongly_called | guess, ruled_out=accused.ruled_out | guess
-        )
-        return
-    for index, dossier in enumerate(dossiers):
-        if index == target:
-            dossiers[index] = dossier._replace(ruled_out=frozenset(NATIONALITIES) - guess)
-        elif index + 1 not in eliminated:
-            dossiers[index] = dossier._replace(ruled_out=dossier.ruled_out | guess)
+    habits, named, wrongly_called, ruled_out, takeovers = dossiers[accuser]
+    named |= guess
+    dossiers[accuser] = build(Dossier, (habits, named, wrongly_called, ruled_out, takeovers))
+    habits, named, wrongly_called, ruled_out, takeovers = dossiers[target]
+    if event["correct"]:
+        ruled_out = _ALL - guess
+        for index, dossier in enumerate(dossiers):
+            if index != target and index + 1 not in eliminated:
+                dossiers[index] = dossier.ruling_out(guess)
+    else:
+        wrongly_called, ruled_out = wrongly_called | guess, ruled_out | guess
+    dossiers[target] = build(Dossier, (habits, named, wrongly_called, ruled_out, takeovers))
 
 
 def _note_takeover(survivor: Dossier, seat: int, loser: Dossier) -> Dossier:
+    habits, named, wrongly_called, ruled_out, takeovers = survivor
     # The survivor may now be either spy, so only what neither could be stays ruled out.
-    return survivor._replace(
-        ruled_out=survivor.ruled_out & loser.ruled_out,
-        takeovers=(*survivor.takeovers, Takeover(seat, survivor.habits)),
-    )
+    ruled_out &= loser.ruled_out
+    takeovers += (Takeover(seat, habits),)
+    return build(Dossier, (habits, named, wrongly_called, ruled_out, takeovers))
 
 
-def _full_sets(player: Player) -> set[Nationality]:
-    equipment, wild_cards = player.equipment, player.wild_cards
+def _full_sets(player: Player) -> frozenset[Nationality]:
+    return _complete(player.equipment, player.wild_cards)
+
+
+@lru_cache(maxsize=256)
+def _complete(equipment: frozenset[Item], wild_cards: int) -> frozenset[Nationality]:
     if len(equipment) + wild_cards < SET_SIZE:
-        return set()
-    return {each for each in NATIONALITIES if not missing(each, equipment, wild_cards)}
+        return frozenset()
+    return frozenset([each for each in NATIONALITIES if not missing(each, equipment, wild_cards)])
 
 
-def _nationalities(items: Iterable[Item]) -> set[Nationality]:
-    return {NATIONALITY_OF[item] for item in items if item in NATIONALITY_OF}
+@lru_cache(maxsize=1024)
+def _nationalities(items: tuple[Item, ...]) -> frozenset[Nationality]:
+    return frozenset([NATIONALITY_OF[item] for item in items if item in NATIONALITY_OF])
 
 
-def _add(tally: Tally, nationalities: Iterable[Nationality]) -> Tally:
+def _add(tally: Tally, nationalities: Set[Nationality]) -> Tally:
+    if not nationalities:
+        return tally
     counts = list(tally)
     for nationality in nationalities:
         counts[NATIONALITIES.index(nationality)] += 1

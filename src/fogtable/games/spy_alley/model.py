@@ -1,10 +1,11 @@
 """A game in progress: the players, the two piles, and whose decision it is."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from fogtable.core.chance import Chance
+from fogtable.core.tuples import build
 from fogtable.games.spy_alley.board import (
     FREE_GIFTS,
     MAX_PLAYERS,
@@ -31,6 +32,10 @@ class Player(NamedTuple):
     wild_cards: int = 0
     active: bool = True
 
+    def posing_as(self, identity: Nationality) -> "Player":
+        id, seat, _, money, location, hand, held, wild_cards, active = self
+        return build(Player, (id, seat, identity, money, location, hand, held, wild_cards, active))
+
     def changed(
         self,
         *,
@@ -40,17 +45,12 @@ class Player(NamedTuple):
         equipment: frozenset[Item] | None = None,
     ) -> "Player":
         """What most actions do to a player, at half the cost of `_replace`."""
-        return Player(
-            self.id,
-            self.seat,
-            self.identity,
-            self.money + gain,
-            self.location if location is None else location,
-            self.move_cards if move_cards is None else move_cards,
-            self.equipment if equipment is None else equipment,
-            self.wild_cards,
-            self.active,
-        )
+        id, seat, identity, money, was_at, hand, held, wild_cards, active = self
+        location = was_at if location is None else location
+        hand = hand if move_cards is None else move_cards
+        held = held if equipment is None else equipment
+        money += gain
+        return build(Player, (id, seat, identity, money, location, hand, held, wild_cards, active))
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,15 +128,19 @@ class GameBoard(NamedTuple):
         return [player for player in self.players if player.active and player.seat != seat]
 
     def with_player(self, changed: Player, phase: Phase | None = None) -> "GameBoard":
+        return self.with_players((changed,), phase or self.phase)
+
+    def with_players(self, changed: Iterable[Player], phase: Phase) -> "GameBoard":
         players = list(self.players)
-        for index, player in enumerate(players):
-            if player.seat == changed.seat:
-                players[index] = changed
-                break
-        return GameBoard(tuple(players), self.move_pile, self.gift_pile, phase or self.phase)
+        for player in changed:
+            place = 0
+            while players[place].seat != player.seat:
+                place += 1
+            players[place] = player
+        return build(GameBoard, (tuple(players), self.move_pile, self.gift_pile, phase))
 
     def with_phase(self, phase: Phase) -> "GameBoard":
-        return GameBoard(self.players, self.move_pile, self.gift_pile, phase)
+        return build(GameBoard, (self.players, self.move_pile, self.gift_pile, phase))
 
     def with_move_pile(self, move_pile: tuple[int, ...]) -> "GameBoard":
         return GameBoard(self.players, move_pile, self.gift_pile, self.phase)
@@ -157,9 +161,9 @@ _TURNS = {seat: StartOfTurn(seat) for seat in range(1, MAX_PLAYERS + 1)}
 def deal(ids_by_seat: Mapping[int, int], chance: Chance) -> GameBoard:
     money = MONEY_PER_PLAYER * len(ids_by_seat)
     identities = chance.shuffled(NATIONALITIES)
-    players = tuple(
-        Player(ids_by_seat[seat], seat, identity, money)
-        for seat, identity in zip(sorted(ids_by_seat), identities, strict=False)
-    )
+    players = [
+        Player(ids_by_seat[seat], seat, identities[place], money)
+        for place, seat in enumerate(sorted(ids_by_seat))
+    ]
     move_pile, gift_pile = chance.shuffled(MOVE_CARDS), chance.shuffled(FREE_GIFTS)
-    return GameBoard(players, tuple(move_pile), tuple(gift_pile), StartOfTurn(players[0].seat))
+    return GameBoard(tuple(players), tuple(move_pile), tuple(gift_pile), _TURNS[players[0].seat])

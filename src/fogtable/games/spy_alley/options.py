@@ -16,7 +16,7 @@ from fogtable.games.spy_alley.actions import (
     RollDie,
     UseMoveCard,
 )
-from fogtable.games.spy_alley.board import NATIONALITIES, Item
+from fogtable.games.spy_alley.board import NATIONALITIES, Item, Nationality
 from fogtable.games.spy_alley.model import (
     AtFork,
     Buying,
@@ -43,8 +43,9 @@ _KINDS: dict[type[Phase], tuple[type[Action], ...]] = {
 
 
 def legal_kinds(phase: Phase, hand: Sequence[int]) -> Sequence[type[Action]]:
-    kinds = _KINDS[type(phase)]
-    return kinds if hand else [kind for kind in kinds if kind is not UseMoveCard]
+    if not hand and isinstance(phase, StartOfTurn):
+        return RollDie, Accuse
+    return _KINDS[type(phase)]
 
 
 def legal_actions(phase: Phase, hand: Sequence[int], ids: Ids) -> Sequence[Action]:
@@ -56,6 +57,8 @@ def legal_actions(phase: Phase, hand: Sequence[int], ids: Ids) -> Sequence[Actio
     match phase:
         case Buying():
             return _purchases(phase.options, phase.limit)
+        case ChoosingIdentity():
+            return _identities(phase.options)
         case AtFork():
             return [Move(space) for space in phase.options]
         case Confiscating(_, targets):
@@ -63,8 +66,6 @@ def legal_actions(phase: Phase, hand: Sequence[int], ids: Ids) -> Sequence[Actio
             return [*takings, Pass()]
         case Eliminating(_, seats):
             return [*_accusations(tuple(ids[seat] for seat in seats)), Pass()]
-        case ChoosingIdentity(_, identities):
-            return [ChooseIdentity(identity) for identity in identities]
         case GameOver():
             return []
 
@@ -113,6 +114,11 @@ def _turns(cards: frozenset[int], opponents: tuple[int, ...]) -> tuple[Action, .
 @lru_cache(maxsize=256)
 def _accusations(targets: tuple[int, ...]) -> tuple[Action, ...]:
     return tuple(Accuse(target, nation) for target in targets for nation in NATIONALITIES)
+
+
+@lru_cache(maxsize=64)
+def _identities(options: tuple[Nationality, ...]) -> tuple[Action, ...]:
+    return tuple(map(ChooseIdentity, options))
 
 
 @lru_cache(maxsize=1024)

@@ -1,6 +1,6 @@
 """One action: whether it is allowed, and what it does."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any
 
 from fogtable.core.errors import Rejected, illegal, malformed
@@ -21,6 +21,7 @@ from fogtable.games.spy_alley.actions import (
 from fogtable.games.spy_alley.board import (
     BANK_PRICE,
     CONFISCATION_PRICE,
+    MAX_PLAYERS,
     NATIONALITIES,
     WILD_CARD,
     Item,
@@ -38,6 +39,9 @@ from fogtable.games.spy_alley.model import (
 )
 from fogtable.games.spy_alley.options import legal_kinds
 
+_SEATS = frozenset(range(1, MAX_PLAYERS + 1))
+_OTHER_SEATS = {seat: _SEATS - {seat} for seat in _SEATS}
+
 
 def read_action(board: GameBoard, data: Mapping[str, Any]) -> Action:
     """An action of the wrong kind is refused as such, whatever its parameters."""
@@ -52,45 +56,45 @@ def apply(
 ) -> tuple[GameBoard, list[Event]]:
     actor, phase = board.actor, board.phase
     events: list[Event] = []
-    match action:
-        case RollDie() if isinstance(phase, StartOfTurn):
-            steps = roll()
-            events.append({"type": "die_rolled", "number_rolled": steps})
-            board = moving.advance(board, actor, steps, events)
-        case UseMoveCard(card) if isinstance(phase, StartOfTurn) and actor.move_cards:
-            board = _use_move_card(board, actor, card, events)
-        case Move(space) if isinstance(phase, AtFork):
-            _require_among(space, phase.options, "space_id", "not_an_option")
-            board = moving.land(board, actor, space, events)
-        case Buy(items) if isinstance(phase, Buying):
-            board = _buy(board, phase, items, events)
-        case Pass() if isinstance(phase, Buying | Confiscating | Eliminating):
-            events.append({"type": "player_passed", "player_id": actor.id})
-            board = board.end_turn(actor.seat)
-        case Confiscate(target_id, item) if isinstance(phase, Confiscating):
-            takings = dict(phase.targets)
-            target = _target(board, target_id, takings)
-            _require_among(item, takings[target.seat], "equipment_to_confiscate", "not_an_option")
-            board = _confiscate(board, target, item, events)
-        case Accuse(target_id, nationality) if isinstance(phase, StartOfTurn | Eliminating):
-            _require_among(nationality, NATIONALITIES, "nationality", "not_an_option")
-            opponents = [other.seat for other in board.opponents(actor.seat)]
-            seats = phase.targets if isinstance(phase, Eliminating) else opponents
-            target = _target(board, target_id, seats)
-            board = elimination.accuse(board, phase, target, nationality, events)
-        case ChooseIdentity(nationality) if isinstance(phase, ChoosingIdentity):
-            _require_among(nationality, phase.options, "nationality", "not_an_option")
-            board = elimination.choose_identity(board, phase, nationality, events)
-        case _ if isinstance(action, Action):
-            raise _not_now(board, action.name)
-        case _:
-            raise malformed(f"An action must be a dict, not {quote(action)}.")
+    # Ordered by how often each comes up. `isinstance` is quicker than a `case`.
+    if isinstance(action, RollDie) and isinstance(phase, StartOfTurn):
+        steps = roll()
+        events.append({"type": "die_rolled", "number_rolled": steps})
+        board = moving.advance(board, actor, steps, events)
+    elif isinstance(action, UseMoveCard) and isinstance(phase, StartOfTurn) and actor.move_cards:
+        board = _use_move_card(board, actor, action.card_to_use, events)
+    elif isinstance(action, Buy) and isinstance(phase, Buying):
+        board = _buy(board, phase, action.equipment_to_buy, events)
+    elif isinstance(action, Accuse) and isinstance(phase, (StartOfTurn, Eliminating)):
+        _require_among(action.nationality, NATIONALITIES, "nationality", "not_an_option")
+        seats = phase.targets if isinstance(phase, Eliminating) else _OTHER_SEATS[actor.seat]
+        target = _target(board, action.target_player_id, seats)
+        board = elimination.accuse(board, phase, actor, target, action.nationality, events)
+    elif isinstance(action, ChooseIdentity) and isinstance(phase, ChoosingIdentity):
+        _require_among(action.nationality, phase.options, "nationality", "not_an_option")
+        board = elimination.choose_identity(board, phase, actor, action.nationality, events)
+    elif isinstance(action, Pass) and isinstance(phase, (Buying, Confiscating, Eliminating)):
+        events.append({"type": "player_passed", "player_id": actor.id})
+        board = board.end_turn(actor.seat)
+    elif isinstance(action, Move) and isinstance(phase, AtFork):
+        _require_among(action.space_id, phase.options, "space_id", "not_an_option")
+        board = moving.land(board, actor, action.space_id, events)
+    elif isinstance(action, Confiscate) and isinstance(phase, Confiscating):
+        takings, item = dict(phase.targets), action.equipment_to_confiscate
+        target = _target(board, action.target_player_id, takings)
+        _require_among(item, takings[target.seat], "equipment_to_confiscate", "not_an_option")
+        board = _confiscate(board, target, item, events)
+    elif isinstance(action, Action):
+        raise _not_now(board, action.name)
+    else:
+        raise malformed(f"An action must be a dict, not {quote(action)}.")
     return board, events
 
 
 def _use_move_card(board: GameBoard, actor: Player, card: int, events: list[Event]) -> GameBoard:
     hand = actor.move_cards
-    _require_among(card, sorted(set(hand)), "card_to_use", "card_not_held")
+    if card not in hand:
+        raise _not_among(card, sorted(set(hand)), "card_to_use", "card_not_held")
     place = hand.index(card)
     actor = actor.changed(move_cards=hand[:place] + hand[place + 1 :])
     events.append({"type": "move_card_used", "player_id": actor.id, "card": card})
@@ -108,7 +112,7 @@ def _buy(
         raise malformed(f"equipment_to_buy has {len(items)} items; the limit is {phase.limit}.")
     for item in items:
         _require_among(item, phase.options, "equipment_to_buy", "not_an_option")
-    buyer, price = board.actor, sum(BANK_PRICE[item] for item in items)
+    buyer, price = board.actor, sum([BANK_PRICE[item] for item in items])
     buyer = buyer.changed(gain=-price, equipment=buyer.equipment.union(items))
     events.append(gained(buyer, items, "by_purchase", amount_paid=price))
     return board.with_player(buyer, board.turn_after(buyer.seat))
@@ -130,16 +134,22 @@ def _confiscate(board: GameBoard, target: Player, item: Item, events: list[Event
     return board.end_turn(taker.seat)
 
 
-def _target(board: GameBoard, target_id: int, seats: Iterable[int]) -> Player:
-    targets = {player.id: player for player in map(board.at, seats)}
-    _require_among(target_id, sorted(targets), "target_player_id", "not_a_target")
-    return targets[target_id]
+def _target(board: GameBoard, target_id: int, seats: Container[int]) -> Player:
+    for player in board.players:
+        if player.id == target_id and player.active and player.seat in seats:
+            return player
+    ids = sorted(player.id for player in board.players if player.active and player.seat in seats)
+    raise _not_among(target_id, ids, "target_player_id", "not_a_target")
 
 
 def _require_among(value: object, allowed: Iterable[object], field: str, reason: str) -> None:
     if value not in allowed:
-        choices = ", ".join(map(quote, allowed))
-        raise illegal(reason, f"{field} cannot be {quote(value)} now. Choose from {choices}.")
+        raise _not_among(value, allowed, field, reason)
+
+
+def _not_among(value: object, allowed: Iterable[object], field: str, reason: str) -> Rejected:
+    choices = ", ".join(map(quote, allowed))
+    return illegal(reason, f"{field} cannot be {quote(value)} now. Choose from {choices}.")
 
 
 def _not_now(board: GameBoard, name: str) -> Rejected:
