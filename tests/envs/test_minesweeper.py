@@ -158,4 +158,4 @@ def test_bad_options_are_refused_at_once(options, reason):
 def test_without_the_extra_the_error_says_what_to_install(missing):
     code = f"import sys; sys.modules['{missing}'] = None; import fogtable.envs"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert result.stderr.splitlines()[-1].endswith("pip install 'fogtable[rl]'")
+    assert result.stderr.splitlines()[-1].endswith('make install EXTRAS=rl or pip install ".[rl]"')

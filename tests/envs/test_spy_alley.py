@@ -11,7 +11,7 @@ from pettingzoo import test as pettingzoo_test
 
 import fogtable
 from fogtable.envs import spy_alley_v0
-from fogtable.envs.spy_alley_observations import observation
+from fogtable.envs.spy_alley_observations import Observer
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -122,6 +122,24 @@ def test_an_observation_holds_what_the_manual_says():
         assert block[74:80] * 10 == pytest.approx(spy.dossier.habits.bought)
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_an_agent_observes_the_secrets_of_its_view_and_no_others_even_once_it_is_out(seed):
+    def named(numbers):
+        return {NATIONALITIES[place] for place in np.flatnonzero(numbers)}
+
+    env, chooser = started(5, seed), random.Random(seed)
+    for _ in env.agent_iter():
+        match = env.match
+        for seat, agent in enumerate(env.possible_agents, 1):
+            view, numbers = match.view(seat), env.observe(agent)["observation"]
+            me = view.players[seat - 1]
+            assert named(numbers[:6]) == {me.identity} - {None}
+            assert numbers[6:12].sum() * 6 == pytest.approx(len(me.move_cards or ()))
+            assert named(numbers[12:18]) == view.out_of_play
+        choices = np.flatnonzero(env.last()[0]["action_mask"])
+        env.step(chooser.choice(choices) if choices.size else None)
+
+
 def test_dealing_the_secrets_again_changes_nothing_that_an_agent_observes():
     env, moved_for_others = started(4), False
     for step, _ in enumerate(play(env)):
@@ -131,9 +149,9 @@ def test_dealing_the_secrets_again_changes_nothing_that_an_agent_observes():
         for seat, agent in enumerate(env.possible_agents, 1):
             twin = game.shuffle_secrets(state, seat, fogtable.Chance("twin", step))
             seen, other = env.observe(agent), seat % 4 + 1
-            assert np.array_equal(seen["observation"], observation(game.view(twin, seat), seat))
+            assert np.array_equal(seen["observation"], Observer(4).observe(twin, seat))
             assert seen["action_mask"].any() == (seat == match.to_move)
-            views = [observation(game.view(each, other), other) for each in (state, twin)]
+            views = [Observer(4).observe(each, other) for each in (state, twin)]
             moved_for_others |= not np.array_equal(*views)
     assert moved_for_others
 

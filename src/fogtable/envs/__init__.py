@@ -5,7 +5,8 @@ try:
     import pettingzoo  # type: ignore[import-untyped]
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        f"fogtable.envs needs {error.name}. Install the rl extra: pip install 'fogtable[rl]'",
+        f"fogtable.envs needs {error.name}. Install the rl extra: in a checkout, run "
+        'make install EXTRAS=rl or pip install ".[rl]"',
         name=error.name,
     ) from None
 

@@ -11,7 +11,7 @@ from fogtable.core.reading import quote
 
 
 def action_number(action: Any, actions: int) -> int:
-    number = _integer(action)
+    number = action if type(action) is int else _integer(action)
     if number is None or not 0 <= number < actions:
         shown = quote(action if number is None else number)
         raise malformed(f"An action must be an integer from 0 to {actions - 1}, not {shown}.")

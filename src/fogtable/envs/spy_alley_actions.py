@@ -3,7 +3,7 @@
 Trained policies depend on this order, so a change to it needs a new version of the environment.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 import numpy as np
@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from fogtable.games.spy_alley import actions
 from fogtable.games.spy_alley.actions import Action
 from fogtable.games.spy_alley.board import NATIONALITIES, SETS, STEPS, WILD_CARD
-from fogtable.games.spy_alley.model import Phase, StartOfTurn
+from fogtable.games.spy_alley.model import GameOver, Phase, StartOfTurn
 from fogtable.games.spy_alley.options import legal_actions
-from fogtable.games.spy_alley.view import View
+from fogtable.games.spy_alley.state import State
 
 ITEM_ORDER = tuple(item for items in SETS.values() for item in items)
 
@@ -40,21 +40,42 @@ def numbered_actions(players: int, seat: int) -> tuple[Action, ...]:
     return tuple(table)
 
 
-def action_mask(view: View) -> NDArray[np.int8]:
-    phase, spies = view.phase, view.players
-    if view.seat != phase.seat:
-        return np.zeros(len(numbered_actions(len(spies), 1)), np.int8)
-    # Only which cards are held matters, and only at the start of a turn, so few masks differ.
-    hand = spies[phase.seat - 1].move_cards if isinstance(phase, StartOfTurn) else None
-    return _mask(phase, frozenset(hand or ()), tuple([spy.active for spy in spies])).copy()
+def action_mask(state: State, seat: int) -> NDArray[np.int8]:
+    players, _, _, phase = state.board
+    if seat != phase.seat or isinstance(phase, GameOver):
+        return _no_action(len(players)).copy()
+    if isinstance(phase, StartOfTurn):
+        # Only which cards are held matters, so few masks differ.
+        cards, out = frozenset(players[seat - 1].move_cards), frozenset(state.memory.eliminated)
+        return _turn_mask(len(players), seat, cards, out).copy()
+    return _offer_mask(len(players), phase).copy()
+
+
+@cache
+def _no_action(players: int) -> NDArray[np.int8]:
+    return np.zeros(len(numbered_actions(players, 1)), np.int8)
 
 
 @lru_cache(maxsize=4096)
-def _mask(phase: Phase, cards: frozenset[int], active: tuple[bool, ...]) -> NDArray[np.int8]:
-    numbers = _numbers(len(active), phase.seat)
-    seats = {seat: seat for seat, playing in enumerate(active, 1) if playing}
+def _turn_mask(
+    players: int, seat: int, cards: frozenset[int], out: frozenset[int]
+) -> NDArray[np.int8]:
+    seats = [each for each in range(1, players + 1) if each not in out]
+    return _mask(players, StartOfTurn(seat), tuple(cards), seats)
+
+
+@lru_cache(maxsize=4096)
+def _offer_mask(players: int, phase: Phase) -> NDArray[np.int8]:
+    """Every phase but the start of a turn holds its own options."""
+    return _mask(players, phase, (), range(1, players + 1))
+
+
+def _mask(
+    players: int, phase: Phase, hand: tuple[int, ...], seats: Iterable[int]
+) -> NDArray[np.int8]:
+    numbers = _numbers(players, phase.seat)
     mask = bytearray(len(numbers))
-    for action in legal_actions(phase, tuple(cards), seats):
+    for action in legal_actions(phase, hand, {seat: seat for seat in seats}):
         mask[numbers[action]] = 1
     return np.frombuffer(mask, np.int8)
 

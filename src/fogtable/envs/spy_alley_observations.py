@@ -1,4 +1,4 @@
-"""A Spy Alley view as numbers from 0 to 1, with the players in turn order from the agent's seat.
+"""What a seat knows, as numbers from 0 to 1, with the players in turn order from that seat.
 
 Little changes from one step to the next, so each part is packed once, as float32, and kept.
 Trained policies depend on this order, so a change to it needs a new version of the environment.
@@ -23,8 +23,9 @@ from fogtable.games.spy_alley.board import (
     WILD_CARD,
     Item,
 )
-from fogtable.games.spy_alley.memory import Dossier, Tally
-from fogtable.games.spy_alley.view import View
+from fogtable.games.spy_alley.memory import Dossier, Habits, Tally
+from fogtable.games.spy_alley.model import GameOver, Player
+from fogtable.games.spy_alley.state import State
 
 _PHASE_ORDER = (
     model.StartOfTurn,
@@ -42,39 +43,76 @@ _LOCATIONS = list(map(bytes, np.eye(len(SPACES), dtype=np.float32)))
 _CARDS, _GIFTS, _WILD_CARDS = len(MOVE_CARDS), len(FREE_GIFTS), FREE_GIFTS.count(WILD_CARD)
 _COPIES_OF_A_CARD, _MONEY, _HABITS, _TAKEOVERS = 6, 250, 10, 5
 
+_OWN_SIZE, _PLAYER_SIZE, _TO_MOVE = 27, 99, 1
+
 _pack_piles, _pack_counts, _pack_one = Struct("2f").pack, Struct("5f").pack, Struct("f").pack
 _NO, _YES = _pack_one(0), _pack_one(1)
+_FLOAT = np.dtype(np.float32)
 
 
 def observation_size(players: int) -> int:
-    return 27 + 99 * players
+    return _OWN_SIZE + _PLAYER_SIZE * players
 
 
-def observation(view: View, seat: int) -> NDArray[np.float32]:
-    """`seat` is needed because the view of a player who is out is a spectator's."""
-    spies, phase = view.players, view.phase
-    me = spies[seat - 1]
-    parts = [
-        _secrets(me.identity, me.move_cards, view.out_of_play),
-        _PHASES[type(phase)],
-        _pack_piles(view.move_pile_size / _CARDS, view.gift_pile_size / _GIFTS),
-    ]
-    for spy in spies[seat - 1 :] + spies[: seat - 1]:
-        counts = _pack_counts(
-            spy.active,
-            spy.seat == phase.seat,
-            spy.money / _MONEY if spy.money < _MONEY else 1,
-            spy.wild_cards / _WILD_CARDS,
-            spy.move_card_count / _CARDS,
-        )
-        parts += counts, _LOCATIONS[spy.location], _items(spy.equipment), _dossier(spy.dossier)
-    return np.frombuffer(bytearray().join(parts), np.float32)
+class Observer:
+    """Observes one table. It reads the state, as making a `View` would take longer than the rest.
+
+    Only `_secrets` may read what is hidden. What it packs of each player is public, and is packed
+    again only when that player changes.
+    """
+
+    def __init__(self, players: int) -> None:
+        self._state: State | None = None
+        self._players: list[Player | None] = [None] * players
+        self._dossiers: list[Dossier | None] = [None] * players
+        self._parts = [b""] * (2 * players)  # each seat's player, then its dossier
+        self._table = b""
+
+    def observe(self, state: State, seat: int) -> NDArray[np.float32]:
+        if state is not self._state:
+            self._catch_up(state)
+        parts, own = self._parts, 2 * (seat - 1)
+        packed = bytearray().join([_secrets(state, seat), self._table, *parts[own:], *parts[:own]])
+        mover = (state.board.phase.seat - seat) % len(self._players)
+        numbers = np.frombuffer(packed, _FLOAT)
+        numbers[_OWN_SIZE + _PLAYER_SIZE * mover + _TO_MOVE] = 1.0
+        return numbers
+
+    def _catch_up(self, state: State) -> None:
+        players, move_pile, gift_pile, phase = state.board
+        for place, dossier in enumerate(state.memory.dossiers):
+            if (player := players[place]) is not self._players[place]:
+                self._players[place], self._parts[2 * place] = player, _player(player)
+            if dossier is not self._dossiers[place]:
+                self._dossiers[place], self._parts[2 * place + 1] = dossier, _dossier(dossier)
+        piles = _pack_piles(len(move_pile) / _CARDS, len(gift_pile) / _GIFTS)
+        self._state, self._table = state, _PHASES[type(phase)] + piles
+
+
+def _secrets(state: State, seat: int) -> bytes:
+    """A player who is out knows what a spectator does: nothing, until the game is over."""
+    players = state.board.players
+    me = players[seat - 1]
+    if not me.active:
+        return _own(me.identity if isinstance(state.board.phase, GameOver) else None, ())
+    takeovers = state.memory.dossiers[seat - 1].takeovers
+    if not takeovers:
+        return _own(me.identity, me.move_cards)
+    gone = frozenset([players[loser - 1].identity for loser, _ in takeovers])
+    return _own(me.identity, me.move_cards, gone)
 
 
 @lru_cache(maxsize=4096)
-def _secrets(identity: str | None, hand: tuple[int, ...] | None, gone: frozenset[str]) -> bytes:
-    cards = array("f", [(hand or ()).count(card) / _COPIES_OF_A_CARD for card in STEPS])
+def _own(identity: str | None, hand: tuple[int, ...], gone: frozenset[str] = frozenset()) -> bytes:
+    cards = array("f", [hand.count(card) / _COPIES_OF_A_CARD for card in STEPS])
     return _nationalities(frozenset([identity])) + cards.tobytes() + _nationalities(gone)
+
+
+def _player(player: Player) -> bytes:
+    _, _, _, money, location, hand, equipment, wild_cards, active = player
+    wealth = money / _MONEY if money < _MONEY else 1
+    counts = _pack_counts(active, False, wealth, wild_cards / _WILD_CARDS, len(hand) / _CARDS)
+    return counts + _LOCATIONS[location] + _items(equipment)
 
 
 @lru_cache(maxsize=256)
@@ -82,12 +120,16 @@ def _items(equipment: frozenset[Item]) -> bytes:
     return _among(ITEM_ORDER, equipment)
 
 
-@lru_cache(maxsize=256)
 def _dossier(dossier: Dossier) -> bytes:
-    habits = dossier.habits
+    habits, named, _, ruled_out, takeovers = dossier
+    guesses = _nationalities(ruled_out) + _nationalities(named)
+    return guesses + _habits(habits) + _pack_one(len(takeovers) / _TAKEOVERS)
+
+
+@lru_cache(maxsize=64)
+def _habits(habits: Habits) -> bytes:
     tallies = habits.bought, habits.passed_up, habits.headed_for, habits.turned_away
-    guesses = _nationalities(dossier.ruled_out) + _nationalities(dossier.named)
-    return guesses + b"".join(map(_tally, tallies)) + _pack_one(len(dossier.takeovers) / _TAKEOVERS)
+    return b"".join(map(_tally, tallies))
 
 
 @lru_cache(maxsize=4096)

@@ -15,7 +15,7 @@ from fogtable.core.position import Position
 from fogtable.core.registry import find_game
 from fogtable.envs.arguments import action_number, checked_render_mode, match_seed, step_limit
 from fogtable.envs.spy_alley_actions import action_mask, numbered_actions
-from fogtable.envs.spy_alley_observations import observation, observation_size
+from fogtable.envs.spy_alley_observations import Observer, observation_size
 from fogtable.games.spy_alley.actions import Action
 
 __all__ = ["env", "raw_env"]
@@ -44,9 +44,13 @@ class SpyAlleyEnv(AECEnv):  # type: ignore[misc]
         longest = self._game.max_actions(self._config)
         self._max_steps = longest if max_steps is None else step_limit(max_steps)
         self._generator, _ = np_random()
+        self._observer = Observer(players)
         self._seats = {f"player_{seat - 1}": seat for seat in range(1, players + 1)}
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
+        self._numbered = {
+            agent: numbered_actions(players, seat) for agent, seat in self._seats.items()
+        }
         actions = len(numbered_actions(players, 1))
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self._seats}
         self.observation_spaces = {
@@ -71,9 +75,9 @@ class SpyAlleyEnv(AECEnv):  # type: ignore[misc]
         self._played: list[Action | None] = []  # None for a forfeit
         self.agents = list(self._seats)
         self.rewards = dict.fromkeys(self.agents, 0.0)
-        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = self.rewards.copy()
         self.terminations = dict.fromkeys(self.agents, False)
-        self.truncations = dict.fromkeys(self.agents, False)
+        self.truncations = self.terminations.copy()
         self.infos: dict[str, Json] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
         self._pass_turn()
@@ -83,9 +87,9 @@ class SpyAlleyEnv(AECEnv):  # type: ignore[misc]
         return super().agent_iter(max_iter)
 
     def observe(self, agent: str) -> Json:
-        seat = self._seats[agent]
-        view = self._game.view(self._position.state, seat)
-        return {"observation": observation(view, seat), "action_mask": action_mask(view)}
+        state, seat = self._position.state, self._seats[agent]
+        numbers = self._observer.observe(state, seat)
+        return {"observation": numbers, "action_mask": action_mask(state, seat)}
 
     def step(self, action: Any) -> None:
         """An agent that takes a masked action forfeits, and the others play on."""
@@ -139,7 +143,7 @@ class SpyAlleyEnv(AECEnv):  # type: ignore[misc]
             raise ResetNeeded("No game is running. Call reset() first.")
 
     def _action(self, agent: str, number: Any) -> Action:
-        table = numbered_actions(self._players, self._seats[agent])
+        table = self._numbered[agent]
         return table[action_number(number, len(table))]
 
     def _retire(self) -> None:
@@ -160,8 +164,8 @@ class SpyAlleyEnv(AECEnv):  # type: ignore[misc]
         self._deads_step_first()
 
     def _pass_turn(self) -> None:
-        if seat := self._position.to_move:
-            self.agent_selection = self.possible_agents[seat - 1]
+        if not self._position.outcome:
+            self.agent_selection = self.possible_agents[self._position.state.board.phase.seat - 1]
         if self.render_mode == "human":
             self.render()
 
