@@ -5,13 +5,11 @@ Each step lists the legal actions and plays a random one. Dealing new games is t
 
 import argparse
 import random
-import statistics
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, takewhile
 
-from envs import PEER, any_legal, leduc, rate, turn_steps
-
 import fogtable
+from benchmarks._leduc import PEER, any_legal, leduc, race, turn_steps
 from fogtable import Chance
 from fogtable.games.spy_alley.actions import Accuse, Action, RollDie
 from fogtable.games.spy_alley.game import SpyAlley
@@ -73,15 +71,7 @@ def main() -> None:
         "Match, 4 players": match_steps(4, no_rash_accusation),
         "Match, 4 players, JSON actions": json_steps(4),
     }
-    # The runs take turns, so that a busy moment on the machine slows them all alike.
-    rounds = [
-        {name: rate(steps, arguments.steps) for name, steps in runs.items()}
-        for _ in range(arguments.rounds)
-    ]
-    for name in runs:
-        speed = statistics.median(each[name] for each in rounds)
-        ratio = statistics.median(each[name] / each[PEER] for each in rounds)
-        print(f"{name:<32} {speed:8,.0f} actions a CPU-second {ratio:6.2f} × {PEER}")
+    race(runs, arguments.steps, arguments.rounds, "actions")
 
 
 if __name__ == "__main__":
