@@ -139,7 +139,7 @@ def test_a_table_fills_pawns_move_and_the_spies_are_unmasked(server, page):
         expect(page.locator(f".scorecard.seat-{spy.seat} .money")).to_have_text(f"${spy.money}")
     expect(page.locator(".identity")).to_have_text(["Masked", "Masked"])
 
-    nations = [identity(match, seat).capitalize() for seat in (1, 2)]
+    nations = [identity(match, 1).title(), f"Was {identity(match, 2).title()}"]
     while accusation(2, "french") not in match.legal_actions():
         spy_act(players, path, match)
     spy_act(players, path, match, accusation(2, identity(match, 2)))

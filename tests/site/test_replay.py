@@ -90,13 +90,13 @@ def test_spies_are_unmasked_as_they_were_at_each_move(server, page):
     assert match.outcome.winner == 1
 
     def expect_spies(*nations):
-        expect(page.locator(".identity")).to_have_text([each.capitalize() for each in nations])
+        expect(page.locator(".identity")).to_have_text([each.title() for each in nations])
 
     page.goto(f"{server.url}{path}#1")
-    expect_spies(first, second, third)
+    expect_spies(first, f"was {second}", third)
     expect(page.locator("#now q")).to_have_text("I know that hat.")
     page.keyboard.press("ArrowRight")
-    expect_spies(second, second, third)
+    expect_spies(second, f"was {second}", third)
     page.get_by_role("switch", name="Unmask").click()
     expect_spies("masked", "masked", "masked")
 
