@@ -90,10 +90,14 @@ class Server:
 
     def start(self):
         """Starts it, on the same port if it ran before."""
-        self.launch()
-        self.wait_until_up()
+        self._launch()
+        try:
+            self._wait_until_up()
+        except BaseException:
+            self.kill()
+            raise
 
-    def launch(self):
+    def _launch(self):
         command = [
             *self._command,
             "serve",
@@ -112,7 +116,7 @@ class Server:
                 text=True,
             )
 
-    def wait_until_up(self):
+    def _wait_until_up(self):
         first_line = self.process.stdout.readline()
         assert first_line, f"the server did not start:\n{self.log}"
         self.url = first_line.split()[-1]

@@ -7,7 +7,7 @@ import apsw
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.playing import frames
+from tests.playing import frames, refusal
 from tests.postgres import free_port
 from tests.programs import find_program
 from tests.servers import Player, Server, eventually, run_command
@@ -54,7 +54,7 @@ def test_a_fault_is_logged_without_the_state_or_the_token(tmp_path):
         database.set_busy_timeout(10_000)
         database.execute(damage)
         response = ada.get(f"{path}/state")
-        assert response.status_code == 500
+        assert refusal(response) == (500, "internal_error")
         eventually(lambda: "TypeError" in server.log)
     assert not re.search(f"hush|{ada.token}", server.log + response.text)
 

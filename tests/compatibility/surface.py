@@ -39,7 +39,7 @@ def python():
             thing, path = getattr(module, name), f"python {module.__name__}.{name}"
             yield path, of_callable(thing)
             for member, value in vars(thing).items() if inspect.isclass(thing) else ():
-                if not member.startswith("_"):
+                if not member.startswith("_") and member != "picture":  # the site's own hook
                     yield f"{path}.{member}", of_callable(value)
     yield (
         "python plug-ins write",

@@ -220,7 +220,7 @@ def test_a_pickled_game_goes_on_the_same_way():
 
 def test_it_renders_what_a_spectator_sees(capsys):
     env = started(render_mode="ansi")
-    assert env.render() == env.match.game.text(env.match.spectate())
+    assert env.render() == env.match.game.text(env.match.view(None))
     started(render_mode="human").step(ROLL_DIE)
     assert capsys.readouterr().out.count("3 players") == 2
 

@@ -133,7 +133,7 @@ def test_a_table_fills_pawns_move_and_the_spies_are_unmasked(server, page):
     watch(page, server, path)
     for _ in range(6):
         spy_act(players, path, match)
-    for spy in match.spectate().players:
+    for spy in match.view(None).players:
         pawn = page.locator(f".pawn.seat-{spy.seat}")
         expect(pawn).to_have_attribute("data-space", str(spy.location))
         expect(page.locator(f".scorecard.seat-{spy.seat} .money")).to_have_text(f"${spy.money}")

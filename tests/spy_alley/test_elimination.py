@@ -84,7 +84,7 @@ def test_passing_gives_up_all_the_free_guesses():
 
 
 def state_of(match):
-    return match.game.dump_view(match.spectate())["game_board"]["game_state"]
+    return match.game.dump_view(match.view(None))["game_board"]["game_state"]
 
 
 def test_resigning_returns_the_cards_to_their_piles():

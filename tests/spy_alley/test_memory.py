@@ -16,7 +16,7 @@ GERMAN_SET = [item.replace("french", "german") for item in FRENCH_SET]
 
 
 def dossier(match, seat):
-    return match.game.dump_view(match.spectate())["dossiers"][seat - 1]
+    return match.game.dump_view(match.view(None))["dossiers"][seat - 1]
 
 
 def test_purchases_and_offers_passed_up_are_counted():

@@ -89,7 +89,7 @@ def test_views_fit_their_schema():
     adapter = TypeAdapter(staged().game.view_type)
     for seed in "ab":
         for match in bot_steps(["random", "random", "bluffer", "detective"], seed):
-            for view in (match.view(), match.spectate()):
+            for view in (match.view(), match.view(None)):
                 shown = match.game.dump_view(view)
                 assert adapter.validate_json(json.dumps(shown), strict=True) == shown
 

@@ -142,7 +142,9 @@ class Game(ABC, Generic[Config, State, Action, View]):
 
     def narrate(self, event: Event, names: Mapping[int, str]) -> str | None:
         """One of the game's events, after `view_event`, as a sentence. `names` is by seat."""
-        return f"{event['type'].replace('_', ' ').capitalize()}."
+        name = event["type"].replace("_", " ").capitalize()
+        facts = ", ".join(f"{key} {value}" for key, value in event.items() if key != "type")
+        return f"{name}: {facts}." if facts else f"{name}."
 
     @abstractmethod
     def shuffle_secrets(self, state: State, viewer: Viewer, chance: Chance) -> State:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from types import EllipsisType
 from typing import Any
 
 from fogtable.core.chance import commitment, new_seed
@@ -86,15 +87,11 @@ class Match:
         """Swaps the hidden facts for others that fit all that was seen. The record keeps them."""
         self._take(self.position.redeal(secrets))
 
-    def view(self, seat: Viewer = None) -> Any:
-        """What `seat` knows; by default the seat to move, or a spectator once the game is over."""
-        return self.game.view(self.position.state, seat or self.position.to_move)
+    def view(self, seat: Viewer | EllipsisType = ...) -> Any:
+        """What a seat knows, by default the one to move. None is a spectator."""
+        return self.game.view(self.position.state, self.position.to_move if seat is ... else seat)
 
-    def spectate(self) -> Any:
-        """What a spectator knows."""
-        return self.game.view(self.position.state, None)
-
-    def text(self, seat: Viewer = None) -> str:
+    def text(self, seat: Viewer | EllipsisType = ...) -> str:
         """`view(seat)` as text for a model."""
         return self.game.text(self.view(seat))
 

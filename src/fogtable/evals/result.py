@@ -101,7 +101,7 @@ def luck_free_score(trial: Trial) -> float | None:
 def _grade_minesweeper(trial: Trial) -> Json:
     match = trial.plain
     assert match.outcome
-    view, review = match.spectate(), match.review()
+    view, review = match.view(None), match.review()
     mistakes = [
         Mistake(
             action=number,

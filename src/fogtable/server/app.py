@@ -23,7 +23,7 @@ from fogtable.server import metrics, pages, rest
 from fogtable.server.gate import Gate
 from fogtable.server.limits import Limits
 from fogtable.server.mcp.http import McpEndpoint
-from fogtable.server.responses import JsonResponse, refusal
+from fogtable.server.responses import JsonResponse, fault, refusal
 from fogtable.server.rest.openapi import describe_api
 from fogtable.server.settings import Settings
 from fogtable.server.stateless import StatelessApp
@@ -63,6 +63,7 @@ def create_app(settings: Settings) -> ASGIApp:
             Rejected: _rejected,
             RequestValidationError: _bad_parameter,
             HTTPException: _no_route,
+            Exception: lambda request, error: fault(),  # the gate logs it
         },
     )
     for router in rest.ROUTERS:

@@ -9,13 +9,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fogtable.core.errors import Rejected
 from fogtable.server import metrics, stateless
-from fogtable.server.responses import JsonResponse, refusal
+from fogtable.server.responses import fault, refusal
 from fogtable.server.rest.moves import play
 
 log = logging.getLogger(__name__)
 
 _MOVE = re.compile(r"/games/([^/]+)/(open|flag|chord|actions)")
-_FAULT = {"error": "internal_error", "message": "The server failed. Its log says where."}
 
 
 class Gate:
@@ -48,7 +47,7 @@ class Gate:
         except Exception:
             log.exception("A %s request failed", scope["method"])
             if not answered:
-                await JsonResponse(_FAULT, 500)(scope, receive, counting_send)
+                await fault()(scope, receive, counting_send)
 
     async def _dispatch(self, scope: Scope, receive: Receive, send: Send) -> None:
         path = scope["path"]

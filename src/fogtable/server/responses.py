@@ -15,6 +15,16 @@ class JsonResponse(Response):
         return content if isinstance(content, bytes) else orjson.dumps(content)
 
 
+def negotiated(content: Any) -> Response:
+    """JSON at an address that is also a page."""
+    return JsonResponse(content, headers={"Vary": "Accept"})
+
+
+def fault() -> Response:
+    body = {"error": "internal_error", "message": "The server failed. Its log says where."}
+    return JsonResponse(body, 500)
+
+
 def refusal(error: Rejected) -> Response:
     headers = {}
     if "retry_after" in error.details:

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+import time
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
@@ -32,6 +33,9 @@ class NewUser(TypedDict):
 class Accounts:
     def __init__(self, store: Store) -> None:
         self._store = store
+        # A fast player's token is read once a second, and not for every move.
+        self._just_seen: dict[str, User] = {}
+        self._this_second = 0
 
     async def add(self, name: object, *also: Statement, admin: bool = False) -> NewUser:
         return await self._add(read_name(name), new_token(), admin, also)
@@ -50,13 +54,18 @@ class Accounts:
             await self._store.write(*map(accounts.add, missing))
 
     async def authenticate(self, token: str) -> User:
-        user = await self._store.accounts.by_token(_digest(token))
+        digest, second = _digest(token), int(time.monotonic())
+        if second != self._this_second:
+            self._this_second, self._just_seen = second, {}
+        seen = self._just_seen
+        user = seen.get(digest) or await self._store.accounts.by_token(digest)
         if user is None:
             raise Rejected(
                 "invalid_token", "This server does not know that token. Get one at /users/new."
             )
         if user.disabled:
             raise Rejected("forbidden", "An admin has disabled this account.")
+        seen[digest] = user
         return user
 
     async def find(self, slug: str) -> User:
@@ -67,6 +76,7 @@ class Accounts:
     async def set_disabled(self, slug: str, disabled: bool) -> User:
         user = await self.find(slug)
         await self._store.write(self._store.accounts.set_disabled(slug, disabled))
+        self._just_seen = {}
         return user._replace(disabled=disabled)
 
     async def _add(self, name: str, token: str, admin: bool, also: Iterable[Statement]) -> NewUser:

@@ -124,7 +124,9 @@ def with_result(standing: Standing, result: Result) -> Standing:
         return after._replace(score=wilson(after.wins, after.games)[0])
     teams = [[_MODEL.rating(sigma=_OPPONENT_SIGMA)] for _ in ranks]
     teams[result.seat - 1] = [_MODEL.rating(standing.mu, standing.sigma)]
-    (rating,) = _MODEL.rate(teams, ranks=list(ranks))[result.seat - 1]
+    # Only winning counts. By finishing places, a player that hides and never wins would rank high.
+    places = [1 if seat == result.outcome.winner else 2 for seat in range(1, len(ranks) + 1)]
+    (rating,) = _MODEL.rate(teams, ranks=places)[result.seat - 1]
     return after._replace(mu=rating.mu, sigma=rating.sigma, score=rating.ordinal())
 
 

@@ -12,7 +12,7 @@ from fogtable.server import calls
 from fogtable.server.bodies import read_object
 from fogtable.server.briefing import briefing
 from fogtable.server.caller import Anyone, Player, Viewer
-from fogtable.server.responses import JsonResponse
+from fogtable.server.responses import JsonResponse, negotiated
 from fogtable.server.rest import schemas
 from fogtable.server.rest.openapi import documented
 from fogtable.server.rest.paging import Cursor, Limit
@@ -48,7 +48,7 @@ async def list_games(
     caller: Anyone, status: str = "", kind: str = "", cursor: Cursor = "", limit: Limit = PAGE_SIZE
 ) -> Response:
     """Games, newest first. `status=waiting` finds the tables with a free seat."""
-    return JsonResponse(await caller.node.lists.games(kind, status, cursor, limit))
+    return negotiated(await caller.node.lists.games(kind, status, cursor, limit))
 
 
 @router.post(

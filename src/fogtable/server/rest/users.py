@@ -7,7 +7,7 @@ from fogtable.core.errors import Rejected
 from fogtable.server import calls
 from fogtable.server.bodies import read_object
 from fogtable.server.caller import Anyone, Caller, Player
-from fogtable.server.responses import JsonResponse
+from fogtable.server.responses import JsonResponse, negotiated
 from fogtable.server.rest import schemas
 from fogtable.server.rest.openapi import documented
 from fogtable.server.rest.paging import Cursor, Limit
@@ -93,7 +93,7 @@ async def get_leaderboard(
     caller: Anyone, name: str, cursor: Cursor = "", limit: Limit = PAGE_SIZE
 ) -> Response:
     """The best players of `beginner`, `intermediate`, `expert` or `spy-alley`."""
-    return JsonResponse(await caller.node.ratings.leaderboard(name, cursor, limit))
+    return negotiated(await caller.node.ratings.leaderboard(name, cursor, limit))
 
 
 async def _set_disabled(caller: Caller, slug: str, disabled: bool) -> Response:
@@ -110,4 +110,4 @@ async def _profile(caller: Caller, user: User) -> Response:
         disabled=user.disabled,
         standings=await caller.node.ratings.of_user(user),
     )
-    return JsonResponse(profile)
+    return negotiated(profile)
