@@ -15,7 +15,7 @@ test: check  ## Lint, types, import rules and tests. Some of them: make test ARG
 	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 check: $(UV)
-	@$(UV) sync --locked --inexact --all-extras
+	@$(UV) sync --frozen --inexact --all-extras
 	.venv/bin/ruff check
 	.venv/bin/ruff format --check
 	.venv/bin/mypy

@@ -63,7 +63,7 @@ def create_app(settings: Settings) -> ASGIApp:
             Rejected: _rejected,
             RequestValidationError: _bad_parameter,
             HTTPException: _no_route,
-            Exception: lambda request, error: fault(),  # the gate logs it
+            Exception: _failed,
         },
     )
     for router in rest.ROUTERS:
@@ -74,6 +74,10 @@ def create_app(settings: Settings) -> ASGIApp:
 
 async def _rejected(request: Request, error: Rejected) -> Response:
     return refusal(error)
+
+
+async def _failed(request: Request, error: Exception) -> Response:
+    return fault()  # the gate logs it
 
 
 async def _bad_parameter(request: Request, error: RequestValidationError) -> Response:

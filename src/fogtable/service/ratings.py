@@ -125,7 +125,7 @@ def with_result(standing: Standing, result: Result) -> Standing:
     teams = [[_MODEL.rating(sigma=_OPPONENT_SIGMA)] for _ in ranks]
     teams[result.seat - 1] = [_MODEL.rating(standing.mu, standing.sigma)]
     # Only winning counts. By finishing places, a player that hides and never wins would rank high.
-    places = [1 if seat == result.outcome.winner else 2 for seat in range(1, len(ranks) + 1)]
+    places = [1.0 if seat == result.outcome.winner else 2.0 for seat in range(1, len(ranks) + 1)]
     (rating,) = _MODEL.rate(teams, ranks=places)[result.seat - 1]
     return after._replace(mu=rating.mu, sigma=rating.sigma, score=rating.ordinal())
 
