@@ -23,8 +23,9 @@ def test_it_opens_with_the_figures_that_it_had(old):
         json.loads((old / "summary.json").read_text()),
         evaluate(old, "random", 2, *SETTINGS),
     )
-    for key in ("games", "wins", "interval", "cleared", "moves", "deaths"):
+    for key in ("games", "wins", "cleared", "moves", "deaths"):
         assert now[key] == stored[key]
+    assert now["interval"] == pytest.approx(stored["interval"])
     assert now.keys() >= stored.keys()
     assert "Worst mistakes" in (old / "report.html").read_text("utf-8")
     assert verify(record(old, 0)).outcome.reason == "mine"

@@ -53,8 +53,8 @@ def documented(
         code: {"model": schemas.Error, "description": _REFUSALS[code]} for code in sorted(statuses)
     }
     responses[status] = {"model": answer} if answer else {}
-    if also:
-        responses[status]["content"] = {also: {"schema": {"type": "string"}}}
+    for code in responses if also == "text/html" else [status] if also else []:
+        responses[code]["content"] = {also: {"schema": {"type": "string"}}}
     extra: Json = {}
     if token:
         extra["security"] = [{"token": []}, *([{}] if token == "optional" else [])]
