@@ -78,13 +78,16 @@ def play(ports, tokens, preset, seconds, keys=False):
     return _on_every_connection(player, seconds)
 
 
-def fetch(port, paths, seconds, headers=""):
+def fetch(port, paths, seconds, headers="", body=""):
+    """Requests the paths in turn on every connection. With a JSON body, it posts."""
+    method, headers = ("POST", "Content-Type: application/json\r\n") if body else ("GET", headers)
+
     async def reader(number, until, latencies):
         connection = await Connection.open(port)
         for path in cycle(paths):
             if (began := time.perf_counter()) > until:
                 break
-            await connection.request("GET", path, headers=headers)
+            await connection.request(method, path, body, headers)
             latencies.append(time.perf_counter() - began)
         connection.writer.close()
 

@@ -8,10 +8,16 @@ from tempfile import TemporaryDirectory
 
 import uvicorn
 from fastapi import FastAPI
+from pydantic import BaseModel
 
 from benchmarks._load import CONNECTIONS, fetch, megabytes, per_cpu_second, play, tokens_for
 from fogtable.server.run import listen
 from tests.servers import Server
+
+
+class Cell(BaseModel):
+    x: int
+    y: int
 
 
 def serve_nothing(listener):
@@ -19,6 +25,10 @@ def serve_nothing(listener):
 
     @app.get("/")
     async def empty():
+        return {}
+
+    @app.post("/games/{public_id}/open")
+    async def same_request(public_id: str, cell: Cell):
         return {}
 
     uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning")).run([listener])
@@ -36,9 +46,11 @@ def main():
     with TemporaryDirectory(dir=".") as folder, Server(folder) as server:
         print(f"Idle server: {megabytes(server.process.pid):.0f} MB")
         moves = partial(play, [server.port], tokens_for(server), seconds=options.seconds)
-        nothing = partial(fetch, listener.getsockname()[1], ["/"], options.seconds)
+        nothing = partial(fetch, listener.getsockname()[1], seconds=options.seconds)
+        same = partial(nothing, ["/games/g_1/open"], body='{"x": 1, "y": 2}')
         loads = {
-            "empty FastAPI route": (baseline.pid, nothing),
+            "empty FastAPI route": (baseline.pid, partial(nothing, ["/"])),
+            "the same, reading a move": (baseline.pid, same),
             "beginner moves": (server.process.pid, partial(moves, "beginner")),
             "expert moves": (server.process.pid, partial(moves, "expert")),
             "expert moves, Idempotency-Key": (

@@ -200,3 +200,11 @@ def test_another_sites_page_cannot_reach_the_tools(server, headers):
     ping = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
     assert server.http.post("/mcp", json=ping).status_code == 200
     assert server.http.post("/mcp", json=ping, headers=headers).status_code in (403, 421)
+
+
+async def test_an_agent_that_resigns_is_not_told_to_wait(server):
+    async with over_http(server, server.add_user()) as client:
+        answer, _ = await call(client, "game_create", kind="spy_alley", bots='["random", "random"]')
+        _, text = await call(client, "game_end", public_id=answer["public_id"])
+        assert "You resigned" in text
+        assert "game_wait" not in text

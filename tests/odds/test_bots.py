@@ -93,3 +93,9 @@ def test_past_the_budget_a_bot_still_opens_a_covered_cell(name):
     with pytest.raises(OverBudget):
         exact_odds(view)
     assert view.cells[choice(name, view)] == "#"
+
+
+@pytest.mark.parametrize(("first_click", "start"), [("safe", (0, 0)), ("opening", (3, 3))])
+def test_the_first_click_suits_what_is_promised(first_click, start):
+    match = fogtable.new_match("minesweeper", {"preset": "expert", "first_click": first_click})
+    assert match.game.bots["solver"](Chance("any"))(match.view())[1:3] == start

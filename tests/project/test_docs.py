@@ -48,7 +48,7 @@ def test_the_readmes_evaluation_runs(run, tmp_path):
 def test_the_curl_game_verifies(run):
     find_program("curl")
     (script,) = blocks("docs/api.md", "sh")
-    assert "Verified: Minesweeper, 1 actions" in run("bash", "-ec", script)
+    assert "Verified: Minesweeper" in run("bash", "-ec", script)
 
 
 @pytest.mark.parametrize(

@@ -17,13 +17,14 @@ _WELCOME = """\
 Fogtable is serving at {address}
 Database: {database}
 
-To connect an agent, get a token at {url}/users/new or with
+To connect an agent on this computer, with no token:
+  Claude Code  claude mcp add fogtable{db_variable} -- {command} mcp
+  Codex        codex mcp add fogtable{db_variable} -- {command} mcp
+
+From anywhere else, get a token and settings at {url}/users/new, or run
   {command} user add NAME{db_option}
-and give it to your MCP host:
-  Claude Code  claude mcp add --transport http fogtable {url}/mcp --header "Authorization: Bearer TOKEN"
-  Codex        codex mcp add fogtable --env FOGTABLE_URL={url} --env FOGTABLE_TOKEN=TOKEN -- {command} mcp
-  Any other    {url}/mcp with the header "Authorization: Bearer TOKEN"
-"""  # noqa: E501
+and give any MCP host {url}/mcp with the header "Authorization: Bearer TOKEN".
+"""
 
 
 def _option(name: str, help: str, **more: Any) -> Any:
@@ -89,10 +90,12 @@ def _networks(text: str) -> tuple[str, ...]:
 def _welcome(address: str, public_url: str | None, db: str | None) -> str:
     is_url = "://" in location(db)  # and so may hold a password
     script = shutil.which("fogtable", path=Path(sys.executable).parent)
+    shown = "URL" if is_url else shlex.quote(str(Path(location(db)).expanduser().absolute()))
     return _WELCOME.format(
         address=address,
         url=public_url or address,
-        database="PostgreSQL" if is_url else location(db),
+        database="PostgreSQL" if is_url else shown,
         command=shlex.quote(script) if script else "fogtable",
-        db_option=f" --db {'URL' if is_url else shlex.quote(db)}" if db else "",
+        db_option=f" --db {shown}" if db else "",
+        db_variable=f" --env FOGTABLE_DB={shown}" if db else "",
     )

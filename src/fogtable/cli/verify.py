@@ -23,7 +23,7 @@ def verify(
         print_json({"verified": True, "seed_commitment": commitment, "outcome": outcome, **counts})
         return
     result = f"seat {outcome['winner']} won" if outcome["winner"] else "nobody won"
-    print(f"Verified: {match.game.title}, {match.last_action_id} actions, {result}.")
+    print(f"Verified: {match.game.title}, {result}. Actions replayed: {match.last_action_id}.")
     print(f"The seed matches the commitment {commitment}.")
     if redeals:
         print(f"A luck-free game: the hidden facts were dealt again {redeals} time(s).")

@@ -9,10 +9,16 @@ def briefing(moment: Moment, slug: str | None) -> str:
     seat = table.seat_of(slug)
     lines = [f"Game {table.public_id}: {table.status}{', rated' if table.leaderboard else ''}."]
     # Names are left out: another player could write instructions for the model into theirs.
+    if table.status == "playing" and slug in table.leavers and seat:
+        return (
+            f"{lines[0]} You resigned. The others play on, and the review comes when they finish."
+        )
     if table.size > 1:
         lines[0] += f" You are seat {seat}." if seat else " You are watching."
     if table.status == "waiting":
-        lines.append(f"Not yet: play begins when {table.size - len(table.seats)} more have joined.")
+        lines.append(
+            f"Not yet: play begins when every seat is taken. Free: {table.size - len(table.seats)}."
+        )
         return "\n".join(lines)
     if len(table.seats) == table.size:
         lines.append(game.text(moment.view(slug)))
@@ -30,5 +36,7 @@ def briefing(moment: Moment, slug: str | None) -> str:
 
 def _result(outcome: Json, seat: int | None) -> str:
     winner = outcome["winner"]
-    who = "nobody" if winner is None else "you" if winner == seat else f"seat {winner}"
-    return f"Game over: {who} won ({outcome['reason'].replace('_', ' ')})."
+    result = f"seat {winner} won" if winner else "nobody won"
+    if seat and (winner == seat or len(outcome["ranks"]) == 1):
+        result = "you won" if winner else "you lost"
+    return f"Game over: {result} ({outcome['reason'].replace('_', ' ')})."

@@ -9,7 +9,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fogtable.core.errors import Rejected
 from fogtable.server import metrics, stateless
+from fogtable.server.caller import identify_user
 from fogtable.server.responses import fault, refusal
+from fogtable.server.rest.games import create_game
 from fogtable.server.rest.moves import play
 
 log = logging.getLogger(__name__)
@@ -57,6 +59,10 @@ class Gate:
             # Moves are most of the traffic, and FastAPI's layers cost as much as a whole move.
             scope["route_name"] = f"/games/{{public_id}}/{move[2]}"
             response = await play(Request(scope, receive), move[1], move[2])
+            await response(scope, receive, send)
+        elif scope["method"] == "POST" and path == "/games":
+            scope["route_name"] = path
+            response = await create_game(await identify_user(Request(scope, receive)))
             await response(scope, receive, send)
         elif stateless.claims(path):
             scope["route_name"] = "stateless"

@@ -15,6 +15,7 @@ from uvicorn.supervisors import Multiprocess
 from fogtable.core.errors import malformed
 from fogtable.server.app import create_app
 from fogtable.server.logs import LOG_CONFIG
+from fogtable.server.protocol import OnePacketProtocol
 from fogtable.server.settings import Settings
 from fogtable.store import is_postgres, open_store
 
@@ -50,6 +51,7 @@ def uvicorn_config(settings: Settings) -> uvicorn.Config:
         factory=True,
         workers=settings.workers,
         lifespan="on",
+        http=OnePacketProtocol,
         ws="none",
         log_config=LOG_CONFIG,
         access_log=False,

@@ -50,7 +50,10 @@ class House:
         while due_at is not None and due_at < now() + _SOON:
             await asyncio.sleep(max(due_at - now(), 0) / SECOND)
             try:
-                due_at = (await self._tables.change(match_id, self._decide)).table.due_at
+                moment = await self._tables.change(match_id, self._decide)
+                due_at = moment.table.due_at
+                if moment.entry is None:  # it was not due after all
+                    await self._store.write(self._store.matches.reschedule(moment.table))
             except Rejected as error:
                 if error.code != "rate_limited":
                     raise

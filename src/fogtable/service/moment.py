@@ -51,7 +51,7 @@ class Moment(NamedTuple):
         """The API's `game` object for a user, or for a spectator."""
         game = summary(self.table)
         game["your_seat"] = self.table.seat_of(slug)
-        game.update(self.position.game.dump_view(self.view(slug)))
+        game |= self.position.game.dump_view(self.view(slug))
         return game
 
     def events(self, slug: str | None) -> list[Event]:

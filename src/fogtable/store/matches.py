@@ -82,7 +82,7 @@ class MatchStore:
         return int((await self._fetch(sql, slug))[0][0])
 
     async def due(self, kinds: Sequence[str], limit: int) -> list[str]:
-        """The games in which a bot should move or a deadline has passed, longest overdue first."""
+        """The games in which a bot or a deadline may be due, longest overdue first."""
         # The `|| ''` keeps planners off the index by kind, which holds every game ever played.
         sql = f"""SELECT id FROM matches WHERE due_at <= $1
             AND kind || '' IN ({placeholders(len(kinds), 3)}) ORDER BY due_at LIMIT $2"""
@@ -115,25 +115,36 @@ class MatchStore:
     def update(self, before: Table, saved: Saved, entry: Json) -> list[Statement]:
         """Saves the next version, provided that `before` is still the current one."""
         table, match_id = saved.table, before.public_id
-        swap = """UPDATE matches SET version = $3, due_at = $4, facts = $5
-            WHERE id = $1 AND version = $2"""
+        swap = "UPDATE matches SET version = $3, facts = $4 WHERE id = $1 AND version = $2"
         save = "UPDATE match_secrets SET state = $2 WHERE match_id = $1"
         statements = [
-            Statement(
-                swap, (match_id, before.version, table.version, table.due_at, _facts(table)), True
-            ),
+            Statement(swap, (match_id, before.version, table.version, _facts(table)), True),
             Statement(save, (match_id, _text(saved.state))),
             _append(table, entry),
         ]
+        # Most moves only put a deadline off. Its index is left early, and mended when it comes up.
+        if not (
+            before.due_at and table.due_at and table.updated_at < before.due_at <= table.due_at
+        ):
+            statements.append(self.reschedule(table))
         # Apart from the swap, so that an ordinary move touches none of these indexes.
-        if table.status != before.status or table.seats != before.seats:
+        if table.status != before.status:
             mark = "UPDATE matches SET status = $2, finished_at = $3 WHERE id = $1"
+            statements.append(Statement(mark, (match_id, table.status, table.finished_at)))
+        if table.seats != before.seats:
             statements += [
-                Statement(mark, (match_id, table.status, table.finished_at)),
                 Statement("DELETE FROM seats WHERE match_id = $1", (match_id,)),
                 *_seat(table),
             ]
+        elif table.outcome and not before.outcome:
+            statements.append(
+                Statement("UPDATE seats SET running = 0 WHERE match_id = $1", (match_id,))
+            )
         return statements
+
+    def reschedule(self, table: Table) -> Statement:
+        sql = "UPDATE matches SET due_at = $3 WHERE id = $1 AND version = $2"
+        return Statement(sql, (table.public_id, table.version, table.due_at))
 
     def add_receipt(self, receipt: Receipt) -> Statement:
         sql = "INSERT INTO receipts VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING"

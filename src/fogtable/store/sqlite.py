@@ -28,6 +28,8 @@ from fogtable.store.database import (
 
 log = logging.getLogger(__name__)
 
+_FULL_BATCH = 28
+_MOST_MILLISECONDS = 10
 _OUTAGES = (
     apsw.BusyError,
     apsw.CantOpenError,
@@ -55,6 +57,7 @@ class Sqlite:
         self._committer = ThreadPoolExecutor(1, "commit")
         self._waiting: list[_Write] = []
         self._flusher: asyncio.Task[None] | None = None
+        self._last_batch = 0
         self._failing = False
 
     @classmethod
@@ -98,7 +101,10 @@ class Sqlite:
 
     async def _flush(self) -> None:
         while self._waiting:
+            if self._last_batch > 1:  # a lone player never waits
+                await self._gather()
             batch, self._waiting = self._waiting, []
+            self._last_batch = len(batch)
             for write, error in zip(batch, await self._commit(batch), strict=True):
                 if write.done.cancelled():
                     continue
@@ -107,6 +113,15 @@ class Sqlite:
                 else:
                     write.done.set_result(None)
         self._flusher = None
+
+    async def _gather(self) -> None:
+        """Waits while more writes keep coming, since a commit costs as much as several moves."""
+        sizes = [0, 0]
+        for _ in range(_MOST_MILLISECONDS):
+            sizes.append(len(self._waiting))
+            if sizes[-1] >= _FULL_BATCH or sizes[-1] == sizes[-3]:
+                return
+            await asyncio.sleep(0.001)
 
     async def _commit(self, batch: list[_Write]) -> list[Exception | None]:
         errors: list[Exception | None] = [None] * len(batch)

@@ -46,7 +46,7 @@ _ENDINGS = {
 
 
 def describe(view: View) -> str:
-    width, height, mines, cells, flag_win, ending, _, _ = view
+    width, height, mines, cells, flag_win, ending = view[:6]
     heading, prompt = _frame(width, height, mines, flag_win)
     board = labelled_board(cells, width, height)
     if ending:

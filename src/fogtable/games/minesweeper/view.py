@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 from fogtable.core.tuples import build
 from fogtable.games.minesweeper.actions import Action
 from fogtable.games.minesweeper.board import FLAG, WRONG_FLAG, grid
+from fogtable.games.minesweeper.config import FirstClick
 from fogtable.games.minesweeper.rules import Ending, State
 
 Symbol = Literal["#", "F", "0", "1", "2", "3", "4", "5", "6", "7", "8", "X", "M", "!"]
@@ -22,6 +23,7 @@ class View(NamedTuple):
     ending: Ending | None = None
     last_action: Action | None = None
     last_opened: int = 0
+    first_click: FirstClick = "safe"
 
     @property
     def rows(self) -> list[str]:
@@ -50,5 +52,7 @@ class MinesweeperView(TypedDict):
 
 def view_of(state: State) -> View:
     config, _, _, cells, ending, last_action, last_opened = state
-    width, height, mines, _, _, flag_win = config
-    return build(View, (width, height, mines, cells, flag_win, ending, last_action, last_opened))
+    width, height, mines, first_click, _, flag_win = config
+    return build(
+        View, (width, height, mines, cells, flag_win, ending, last_action, last_opened, first_click)
+    )

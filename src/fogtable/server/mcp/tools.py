@@ -161,8 +161,13 @@ def _told(caller: Caller, answer: calls.Answer, first: str = "") -> Result:
     last = ""
     if table.outcome:
         last = "game_review grades the moves."
-    elif table.seat_of(caller.slug) not in (None, table.to_move):
+    elif caller.slug not in table.leavers and table.seat_of(caller.slug) not in (
+        None,
+        table.to_move,
+    ):
         last = "Call game_wait."
+        if table.status == "waiting":
+            last += " If nobody is coming, call game_end, then game_create with bots."
     lines = (first, briefing(answer.moment, caller.slug), last)
     return answer.body, "\n".join(filter(None, lines))
 

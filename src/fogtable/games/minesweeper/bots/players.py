@@ -49,6 +49,10 @@ class Logician:
         return _open(view, self._think(view))
 
     def _think(self, view: View) -> int:
+        if view.first_click == "opening" and not self._opened:
+            # A zero is promised, and it shows the most a little way in from a corner.
+            inset = 3 if view.width > 16 else 2
+            return min(inset, view.height // 2) * view.width + min(inset, view.width // 2)
         settled = Settled(grid(view.width, view.height), view.cells, Budget(), self._mines)
         self._mines = settled.mines
         if settled.safe:
