@@ -7,6 +7,7 @@ is still running. On PostgreSQL the database's CPU counts too.
 import argparse
 import asyncio
 import statistics
+import time
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -20,6 +21,7 @@ from fogtable.service.terms import Terms, lay_table
 from fogtable.store import open_store
 from fogtable.store.accounts import User
 from fogtable.store.database import now
+from fogtable.store.postgres import connect
 from fogtable.store.standings import Standing
 from fogtable.store.transfer import copy_to_postgres
 from tests.postgres import Postgres
@@ -54,40 +56,55 @@ async def fill(path, games):
     await store.close()
 
 
-def compare(name, databases, database_pids, folder, seconds):
-    costs = {}
+def rebuilt_lobby(server):
+    """The lobby is cached for half a second, so this is the wall time of one after a pause."""
+    time.sleep(0.55)
+    return server.http.get("/").raise_for_status().elapsed.total_seconds()
+
+
+def compare(name, databases, database_pids, folder, rounds):
+    def cpu(server, load, *arguments):
+        return 1 / per_cpu_second([server.process.pid, *database_pids], partial(load, *arguments))
+
     with ExitStack() as stack:
         servers = [stack.enter_context(Server(folder, db=database)) for database in databases]
-        tokens = [tokens_for(server) for server in servers]
-        for what in ("lobby", "leaderboard", "move") * 3:
-            for server, its_tokens in zip(servers, tokens, strict=True):
-                load = {
-                    "lobby": partial(fetch, server.port, ["/"], seconds, HTML),
-                    "leaderboard": partial(
-                        fetch, server.port, ["/leaderboards/beginner"], seconds, HTML
-                    ),
-                    "move": partial(play, [server.port], its_tokens, "expert", seconds),
-                }[what]
-                rate = per_cpu_second([server.process.pid, *database_pids], load)
-                costs.setdefault(what, {}).setdefault(server, []).append(1e6 / rate)
-    for what, by_server in costs.items():
-        small, large = map(statistics.median, by_server.values())
-        print(f"{name:11}{what:12}{small:7,.0f} µs {large:7,.0f} µs  ratio {large / small:.2f}")
+        tokens = {server: tokens_for(server) for server in servers}
+        costs = {
+            "lobby, rebuilt": rebuilt_lobby,
+            "lobby, cached": lambda at: cpu(at, fetch, at.port, ["/"], 0.5, HTML),
+            "leaderboard": lambda at: cpu(
+                at, fetch, at.port, ["/leaderboards/beginner"], 0.5, HTML
+            ),
+            "move": lambda at: cpu(at, play, [at.port], tokens[at], "expert", 0.5),
+        }
+        for what, cost in costs.items():
+            pairs = [[1e6 * cost(server) for server in servers] for _ in range(rounds)]
+            small, large = map(statistics.median, zip(*pairs, strict=True))
+            print(f"{name:11}{what:15}{small:7,.0f} µs {large:7,.0f} µs  ratio {large / small:.2f}")
+
+
+async def settle(url):
+    """Does now what PostgreSQL would otherwise do in the background during the measurement."""
+    connection = await connect(url)
+    await connection.execute("VACUUM")
+    await connection.execute("CHECKPOINT")
+    await connection.close()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=2, help="for each load in each round")
-    seconds = parser.parse_args().seconds
+    parser.add_argument("--rounds", type=int, default=15)
+    rounds = parser.parse_args().rounds
     with TemporaryDirectory(dir=".") as folder, Postgres() as postgres:
         files, urls = [Path(folder, f"{size}.db") for size in SIZES], []
         for file, size in zip(files, SIZES, strict=True):
             asyncio.run(fill(file, size))
             urls.append(postgres.new_database())
             asyncio.run(copy_to_postgres(file, urls[-1]))
-        print(f"CPU a request with {SIZES[0]:,} and {SIZES[1]:,} games, median of 3 rounds")
-        compare("SQLite", files, [], folder, seconds)
-        compare("PostgreSQL", urls, [postgres.pid], folder, seconds)
+            asyncio.run(settle(urls[-1]))
+        print(f"A request with {SIZES[0]:,} and {SIZES[1]:,} games, median of {rounds} rounds")
+        compare("SQLite", files, [], folder, rounds)
+        compare("PostgreSQL", urls, [postgres.pid], folder, rounds)
 
 
 if __name__ == "__main__":
