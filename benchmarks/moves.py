@@ -36,8 +36,8 @@ def serve_nothing(listener):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=3, help="for each load in each round")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=2, help="for each load in each round")
+    parser.add_argument("--rounds", type=int, default=11)
     options = parser.parse_args()
     listener = listen("127.0.0.1", 0)
     baseline = multiprocessing.Process(target=serve_nothing, args=[listener], daemon=True)

@@ -34,6 +34,7 @@ def test_schemathesis_finds_no_fault(tmp_path):
         paths = [ada.create(), ada.create(rated=True), ada.create("spy_alley", bots=["random"])]
         paths += [ada.create(config={"preset": "expert"}), server.player("Bob").create("spy_alley")]
         ada.post(f"{paths[1]}/end")
+        versions = [ada.game(path)["version"] for path in paths]
         games = [path.removeprefix("/games/") for path in paths]
         (tmp_path / "schemathesis.toml").write_text(CONFIG.format(games=games, users=[ada.slug]))
         done = subprocess.run(
@@ -50,7 +51,7 @@ def test_schemathesis_finds_no_fault(tmp_path):
             timeout=900,
         )
         assert done.returncode == 0, done.stdout[-8000:] + done.stderr
-        assert any(ada.game(path)["last_action_id"] for path in paths)
+        assert [ada.game(path)["version"] for path in paths] != versions
     assert "Traceback" not in server.log
 
 
