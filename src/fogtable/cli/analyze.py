@@ -65,6 +65,7 @@ def _show(view: "View", chances: list[float | None]) -> None:
     from rich.console import Console
     from rich.text import Text
 
+    from fogtable.games.minesweeper.odds.proof import name_cell
     from fogtable.games.minesweeper.review.words import percent
 
     console = Console(soft_wrap=True, markup=False, highlight=False)
@@ -77,7 +78,7 @@ def _show(view: "View", chances: list[float | None]) -> None:
 
     def names(wanted: float) -> str:
         cells = [cell for cell, chance in enumerate(chances) if chance == wanted]
-        named = [f"(x={cell % view.width}, y={cell // view.width})" for cell in cells[:_MOST_NAMED]]
+        named = [name_cell(view, cell) for cell in cells[:_MOST_NAMED]]
         more = f" and {len(cells) - len(named)} more" if len(cells) > len(named) else ""
         return ", ".join(named) + more
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from fogtable.core.chance import Chance
 from fogtable.core.errors import Rejected, illegal, malformed
 from fogtable.core.game import AnyGame, Event, Json, Outcome, Viewer
-from fogtable.core.reading import checked_text, quote, whole_number
+from fogtable.core.reading import checked_number, checked_text, quote
 from fogtable.core.tuples import build
 
 MAX_COMMENT = 500
@@ -159,10 +159,7 @@ def quoted_action_id(action: Mapping[str, Any]) -> int | None:
     for key in ("last_action_id", "action_id"):
         if (value := action.get(key)) is None:
             continue
-        try:
-            number = whole_number(value)
-        except ValueError as error:
-            raise malformed(f"{key} {error}.") from None
+        number = checked_number(value, key)
         if quoted not in (None, number):
             raise malformed("last_action_id and action_id differ. Send only last_action_id.")
         quoted = number

@@ -36,6 +36,14 @@ def whole_number(value: object) -> int:
     raise ValueError(f"must be a whole number, not {quote(value)}")
 
 
+def checked_number(value: object, name: str) -> int:
+    """`whole_number` outside a schema, where the rejection must name the field itself."""
+    try:
+        return whole_number(value)
+    except ValueError as error:
+        raise malformed(f"{name} {error}.") from None
+
+
 def truth(value: object) -> bool:
     if isinstance(value, bool):
         return value

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from fogtable.core.game import Json
+from fogtable.core.words import count
 
 _CAPS = {"move_cap": "--max-moves", "token_cap": "--max-tokens"}
 
@@ -94,10 +95,6 @@ def points(difference: float) -> str:
 
 def points_span(interval: Sequence[float]) -> str:
     return " to ".join(map(points, interval))
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def spaced(name: str) -> str:

@@ -8,11 +8,11 @@ def briefing(moment: Moment, slug: str | None) -> str:
     table, game = moment.table, moment.position.game
     seat = table.seat_of(slug)
     lines = [f"Game {table.public_id}: {table.status}{', rated' if table.leaderboard else ''}."]
-    # Names are left out: another player could write instructions for the model into theirs.
     if table.status == "playing" and slug in table.leavers and seat:
         return (
             f"{lines[0]} You resigned. The others play on, and the review comes when they finish."
         )
+    # Names are left out: another player could write instructions for the model into theirs.
     if table.size > 1:
         lines[0] += f" You are seat {seat}." if seat else " You are watching."
     if table.status == "waiting":

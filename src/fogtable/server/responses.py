@@ -26,9 +26,11 @@ def fault() -> Response:
 
 
 def refusal(error: Rejected) -> Response:
-    headers = {}
+    headers = {"WWW-Authenticate": "Bearer"} if error.status == 401 else None
+    return with_retry_after(JsonResponse(error.to_json(), error.status, headers), error)
+
+
+def with_retry_after(response: Response, error: Rejected) -> Response:
     if "retry_after" in error.details:
-        headers["Retry-After"] = str(error.details["retry_after"])
-    if error.status == 401:
-        headers["WWW-Authenticate"] = "Bearer"
-    return JsonResponse(error.to_json(), error.status, headers)
+        response.headers["Retry-After"] = str(error.details["retry_after"])
+    return response

@@ -121,6 +121,12 @@ def missing(nationality: Nationality, equipment: frozenset[Item], wild_cards: in
     return short if short > 0 else 0
 
 
+def without(hand: tuple[int, ...], card: int) -> tuple[int, ...]:
+    """The hand after one copy of a move card is played."""
+    place = hand.index(card)
+    return hand[:place] + hand[place + 1 :]
+
+
 def _walk(location: int, steps: int) -> Route:
     beyond = location + steps - ENTRANCE
     if location <= ENTRANCE and beyond > 0:

@@ -9,7 +9,7 @@ from fogtable.core.errors import Rejected, illegal, malformed
 from fogtable.core.game import Event, Json
 from fogtable.core.match import read_seed
 from fogtable.core.position import quoted_action_id
-from fogtable.core.reading import quote, whole_number
+from fogtable.core.reading import checked_number, quote
 from fogtable.games.spy_alley import rules
 from fogtable.games.spy_alley.board import STEPS
 from fogtable.games.spy_alley.model import GameBoard, GameOver, deal
@@ -55,7 +55,7 @@ def execute_action(
     caller keeps beside the board, and `roll` stands in for the die.
     """
     user_id, admin = _read_user(user)
-    board, current = read_board(game_board), _number(last_action_id, "last_action_id")
+    board, current = read_board(game_board), checked_number(last_action_id, "last_action_id")
     if current < 0:
         raise malformed("last_action_id must be 0 or more.")
     _check_envelope(action_hash, current)
@@ -77,7 +77,7 @@ def _read_user(user: object) -> tuple[object, bool]:
     # Anything else might be true by accident, like the string "false".
     if not isinstance(admin, bool):
         raise malformed(f"user.admin must be True or False, not {quote(admin)}.")
-    return (user_id if admin else _number(user_id, "user.id")), admin
+    return (user_id if admin else checked_number(user_id, "user.id")), admin
 
 
 def _check_envelope(action: object, current: int) -> None:
@@ -94,16 +94,9 @@ def _check_envelope(action: object, current: int) -> None:
 def _die(roll: Callable[[], int] | None) -> int:
     if roll is None:
         return Chance(new_seed()).choice(STEPS)
-    if (number := _number(roll(), "roll()")) not in STEPS:
+    if (number := checked_number(roll(), "roll()")) not in STEPS:
         raise malformed(f"roll() must give a number from 1 to 6, not {quote(number)}.")
     return number
-
-
-def _number(value: object, name: str) -> int:
-    try:
-        return whole_number(value)
-    except ValueError as error:
-        raise malformed(f"{name} {error}.") from None
 
 
 def _result(board: GameBoard, events: list[Event], last_action_id: int) -> Result:

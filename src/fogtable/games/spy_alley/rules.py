@@ -25,6 +25,7 @@ from fogtable.games.spy_alley.board import (
     NATIONALITIES,
     WILD_CARD,
     Item,
+    without,
 )
 from fogtable.games.spy_alley.events import gained
 from fogtable.games.spy_alley.model import (
@@ -95,8 +96,7 @@ def _use_move_card(board: GameBoard, actor: Player, card: int, events: list[Even
     hand = actor.move_cards
     if card not in hand:
         raise _not_among(card, sorted(set(hand)), "card_to_use", "card_not_held")
-    place = hand.index(card)
-    actor = actor.changed(move_cards=hand[:place] + hand[place + 1 :])
+    actor = actor.changed(move_cards=without(hand, card))
     events.append({"type": "move_card_used", "player_id": actor.id, "card": card})
     return moving.advance(board.with_move_pile((*board.move_pile, card)), actor, card, events)
 

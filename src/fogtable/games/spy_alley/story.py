@@ -1,8 +1,9 @@
 """Events and spaces in plain words, for models and spectators."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from fogtable.core.game import Event
+from fogtable.core.words import listed
 from fogtable.games.spy_alley.board import SPACES, TOLL
 
 _SPACE_NAMES = {
@@ -36,11 +37,6 @@ def space_name(location: int) -> str:
 
 def place(location: int) -> str:
     return f"{location} ({space_name(location)})"
-
-
-def listed(words: Iterable[object], joiner: str = "and") -> str:
-    *most, last = map(str, words)
-    return f"{', '.join(most)} {joiner} {last}" if most else last
 
 
 def sentence(event: Event, names: Mapping[int, str] | None = None) -> str:

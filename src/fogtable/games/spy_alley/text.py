@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 
+from fogtable.core.words import listed
 from fogtable.games.spy_alley.actions import (
     Action,
     Buy,
@@ -34,7 +35,7 @@ from fogtable.games.spy_alley.model import (
     GameOver,
     StartOfTurn,
 )
-from fogtable.games.spy_alley.story import listed, place, sentence
+from fogtable.games.spy_alley.story import place, sentence
 from fogtable.games.spy_alley.view import Spy, View
 
 _DECISIONS = {

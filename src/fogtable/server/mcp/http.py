@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 from mcp import types
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
-from pydantic import TypeAdapter
 from starlette.requests import Request
 from starlette.types import Message, Receive, Scope, Send
 
@@ -61,7 +60,7 @@ async def _call(context: Context, name: str, arguments: Json) -> types.CallToolR
         caller = caller._replace(account=caller.user)
     try:
         check_depth(arguments)
-        given = read(TypeAdapter(tool.takes), arguments)
+        given = read(tool.adapter, arguments)
     except Rejected as error:
         raise malformed(f"{error} {name} takes: {', '.join(tool.takes.model_fields)}.") from None
     try:

@@ -5,6 +5,7 @@ from inspect import cleandoc
 from typing import Any, NamedTuple, TypeVar
 
 import orjson
+from pydantic import TypeAdapter
 
 from fogtable.core.game import Json
 from fogtable.server import calls
@@ -25,6 +26,7 @@ Handler = TypeVar("Handler", bound=Callable[[Caller, Any], Awaitable[Result]])
 class Tool(NamedTuple):
     run: Callable[[Caller, Any], Awaitable[Result]]
     takes: type[arguments.Arguments]
+    adapter: TypeAdapter[Any]
     description: str
     plays: bool
     """It changes a game, so it needs a token."""
@@ -36,7 +38,7 @@ TOOLS: dict[str, Tool] = {}
 def tool(takes: type[arguments.Arguments], *, plays: bool = False) -> Callable[[Handler], Handler]:
     def register(run: Handler) -> Handler:
         description = " ".join(cleandoc(run.__doc__ or "").split())
-        TOOLS[run.__name__] = Tool(run, takes, description, plays)
+        TOOLS[run.__name__] = Tool(run, takes, TypeAdapter(takes), description, plays)
         return run
 
     return register
@@ -158,13 +160,10 @@ async def _click(caller: Caller, name: str, given: arguments.Cell) -> Result:
 
 def _told(caller: Caller, answer: calls.Answer, first: str = "") -> Result:
     table = answer.moment.table
-    last = ""
+    seat, last = table.seat_of(caller.slug), ""
     if table.outcome:
         last = "game_review grades the moves."
-    elif caller.slug not in table.leavers and table.seat_of(caller.slug) not in (
-        None,
-        table.to_move,
-    ):
+    elif seat not in (None, table.to_move) and caller.slug not in table.leavers:
         last = "Call game_wait."
         if table.status == "waiting":
             last += " If nobody is coming, call game_end, then game_create with bots."

@@ -10,6 +10,7 @@ from fogtable.core.registry import games
 from fogtable.server.caller import Caller
 from fogtable.server.pages import words
 from fogtable.server.pages.assets import asset_url
+from fogtable.server.responses import with_retry_after
 from fogtable.service.ratings import leaderboards
 
 _HEADERS = {
@@ -50,9 +51,3 @@ def page(caller: Caller, template: str, status: int = 200, **values: Any) -> Res
 def error_page(caller: Caller, error: Rejected) -> Response:
     response = page(caller, "error.html", error.status, error=error)
     return with_retry_after(response, error)
-
-
-def with_retry_after(response: Response, error: Rejected) -> Response:
-    if "retry_after" in error.details:
-        response.headers["Retry-After"] = str(error.details["retry_after"])
-    return response

@@ -7,7 +7,8 @@ from starlette.responses import Response
 from fogtable.core.errors import Rejected, malformed
 from fogtable.server.bodies import read_bytes
 from fogtable.server.caller import Caller
-from fogtable.server.pages.render import page, with_retry_after
+from fogtable.server.pages.render import page
+from fogtable.server.responses import with_retry_after
 from fogtable.service.accounts import MAX_NAME
 from fogtable.service.signup import MIN_AGE
 from fogtable.store.database import SECOND

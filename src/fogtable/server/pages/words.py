@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from fogtable.core.game import Json
 from fogtable.core.picture import Picture
 from fogtable.core.registry import find_game, kinds
+from fogtable.core.words import count
 
 _NEVER_BEGAN = {"expired": "The table never filled", "abandoned": "Everyone left the table"}
 _ENDINGS = {
@@ -65,10 +66,6 @@ def ago(timestamp: str) -> str:
         if seconds >= length:
             return f"{int(seconds // length)} {unit} ago"
     return "just now"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def percent(share: float | None) -> str:

@@ -53,8 +53,10 @@ def documented(
         code: {"model": schemas.Error, "description": _REFUSALS[code]} for code in sorted(statuses)
     }
     responses[status] = {"model": answer} if answer else {}
-    for code in responses if also == "text/html" else [status] if also else []:
-        responses[code]["content"] = {also: {"schema": {"type": "string"}}}
+    if also:
+        # A page gives its errors as pages too.
+        for code in responses if also == "text/html" else [status]:
+            responses[code]["content"] = {also: {"schema": {"type": "string"}}}
     extra: Json = {}
     if token:
         extra["security"] = [{"token": []}, *([{}] if token == "optional" else [])]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from fogtable.core.words import listed
 from fogtable.games.minesweeper.board import MINE, grid
 from fogtable.games.minesweeper.odds.budget import Budget, OverBudget
 from fogtable.games.minesweeper.odds.count import Count
@@ -64,7 +65,7 @@ def name_numbers(view: View, numbers: Sequence[int]) -> str:
     names = [f"the {view.cells[cell]} at {name_cell(view, cell)}" for cell in numbers]
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more numbers"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return listed(names)
 
 
 def _describe_total(view: View, count: Count) -> str:

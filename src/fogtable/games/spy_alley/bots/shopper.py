@@ -32,6 +32,7 @@ from fogtable.games.spy_alley.board import (
     Nationality,
     missing,
     route,
+    without,
 )
 from fogtable.games.spy_alley.bots.homing import prospects
 from fogtable.games.spy_alley.model import (
@@ -61,11 +62,6 @@ def best(choices: Iterable[T], key: Callable[[T], Any], chance: Chance) -> T:
     scored = [(key(choice), choice) for choice in choices]
     top = max(score for score, _ in scored)
     return chance.choice([choice for score, choice in scored if score == top])
-
-
-def without(hand: tuple[int, ...], card: int) -> tuple[int, ...]:
-    place = hand.index(card)
-    return hand[:place] + hand[place + 1 :]
 
 
 def winning_card(me: Spy) -> int | None:
