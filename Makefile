@@ -11,7 +11,7 @@ run: install  ## Serve, with house bots playing. More options: make run ARGS="--
 install: $(UV)  ## Put the command at .venv/bin/fogtable. More: make install EXTRAS="llm rl"
 	@$(UV) sync --frozen --inexact --no-dev $(addprefix --extra ,$(EXTRAS))
 
-test: check  ## Lint, types, import rules and tests. Some of them: make test ARGS="tests/odds"
+test: check  ## Lint, types, import rules and tests. Some of them: make test ARGS="tests/games"
 	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 check: $(UV)

@@ -12,7 +12,7 @@ from itertools import count, cycle
 import psutil
 
 from fogtable import new_match
-from fogtable.games.minesweeper.board import find
+from fogtable.games.minesweeper.rules.board import find
 
 CONNECTIONS = 32
 

@@ -14,10 +14,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks._load import fetch, per_cpu_second, play, tokens_for
-from fogtable.service import lifecycle
 from fogtable.service.ids import new_id
-from fogtable.service.ratings import Result, with_result
-from fogtable.service.terms import Terms, lay_table
+from fogtable.service.ratings.leaderboards import Result, with_result
+from fogtable.service.tables import lifecycle
+from fogtable.service.tables.request import TableRequest, lay_table
 from fogtable.store import open_store
 from fogtable.store.accounts import User
 from fogtable.store.database import now
@@ -36,15 +36,15 @@ def one_players_games(store, number):
     yield store.accounts.add(user)
     standing = first = Standing("beginner", user.slug)
     for game in range(10):
-        moment = lay_table(user, Terms(kind="minesweeper", rated=True), now())
-        yield from matches.add(moment.saved(), moment.entry)
+        snapshot = lay_table(user, TableRequest(kind="minesweeper", rated=True), now())
+        yield from matches.add(snapshot.saved(), snapshot.entry)
         if game == number % 10 == 0:
             continue
-        opened = lifecycle.act(moment, user, {"type": "open", "x": 4, "y": 4}, now())
+        opened = lifecycle.act(snapshot, user, {"type": "open", "x": 4, "y": 4}, now())
         for after in (opened, lifecycle.end(opened, user, now())):
-            yield from matches.update(moment.table, after.saved(), after.entry)
-            moment = after
-        standing = with_result(standing, Result(1, moment.position.outcome))
+            yield from matches.update(snapshot.table, after.saved(), after.entry)
+            snapshot = after
+        standing = with_result(standing, Result(1, snapshot.position.outcome))
     yield store.standings.update(first, standing)
 
 

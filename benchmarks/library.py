@@ -11,8 +11,8 @@ import time
 from textarena.envs.Minesweeper.env import MinesweeperEnv
 
 from fogtable import new_match
-from fogtable.games.minesweeper.board import find
-from fogtable.games.minesweeper.config import PRESETS
+from fogtable.games.minesweeper.rules.board import find
+from fogtable.games.minesweeper.rules.config import PRESETS
 
 
 def our_script(preset, seed, careful):

@@ -7,9 +7,9 @@ import argparse
 from statistics import fmean, variance
 
 from fogtable import Chance
-from fogtable.evals.result import is_won, luck_free_score
-from fogtable.evals.settings import new_settings
-from fogtable.evals.trial import Reply, Trial
+from fogtable.evals.play.trial import Reply, Trial
+from fogtable.evals.runs.result import is_won, luck_free_score
+from fogtable.evals.runs.settings import new_settings
 
 PLAYERS = [("expert", 0), ("intermediate", 0), ("beginner", 0), ("beginner", 8)]
 """A suite, and the percentage of `safest`'s moves that are made at random instead."""

@@ -11,10 +11,10 @@ import time
 import fogtable
 from fogtable import Chance
 from fogtable.core.intervals import wilson
-from fogtable.evals.intervals import Sample
-from fogtable.evals.luck import Luck
+from fogtable.evals.play.luck import Luck
+from fogtable.evals.statistics.intervals import Sample
 from fogtable.games.minesweeper.bots import BOTS
-from fogtable.games.minesweeper.config import PRESETS
+from fogtable.games.minesweeper.rules.config import PRESETS
 
 
 def play(preset, name, seed):

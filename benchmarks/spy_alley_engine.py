@@ -11,8 +11,8 @@ from itertools import count, takewhile
 import fogtable
 from benchmarks._leduc import PEER, any_legal, leduc, race, turn_steps
 from fogtable import Chance
-from fogtable.games.spy_alley.actions import Accuse, Action, RollDie
 from fogtable.games.spy_alley.game import SpyAlley
+from fogtable.games.spy_alley.rules.actions import Accuse, Action, RollDie
 
 Policy = Callable[[Sequence[Action]], Action]
 

@@ -5,7 +5,7 @@ import statistics
 import time
 from itertools import count
 
-from fogtable.games.minesweeper.board import grid
+from fogtable.games.minesweeper.rules.board import grid
 from fogtable.server.stateless.mines import lay_mines
 from fogtable.server.stateless.moves import Move, answer
 from fogtable.server.stateless.state import Header, new_state, read_header

@@ -11,7 +11,7 @@ import typer
 
 from fogtable import cli, new_match
 from fogtable.core.registry import games
-from fogtable.evals.suites import SUITES
+from fogtable.evals.play.suites import SUITES
 from fogtable.server.mcp.tools import TOOLS
 
 MODULES = ["fogtable", "fogtable.testing", "fogtable.games.spy_alley", "fogtable.envs.spy_alley_v0"]

@@ -11,7 +11,7 @@ from gymnasium.utils.env_checker import check_env
 
 import fogtable
 import fogtable.envs
-from fogtable.games.minesweeper.board import MINE, find
+from fogtable.games.minesweeper.rules.board import MINE, find
 
 pytestmark = pytest.mark.filterwarnings("error")
 

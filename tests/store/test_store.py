@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from fogtable import Rejected
-from fogtable.service.terms import Terms, lay_table
+from fogtable.service.tables.request import TableRequest, lay_table
 from fogtable.store import database, open_store
 from fogtable.store.accounts import User
 from fogtable.store.database import Conflict, Statement
@@ -26,7 +26,7 @@ async def store(location):
 
 
 async def add_match(store, now=1, kind="minesweeper", demo_slot=None):
-    table = lay_table(ADA, Terms(kind=kind), now, demo_slot).table
+    table = lay_table(ADA, TableRequest(kind=kind), now, demo_slot).table
     await store.write(*store.matches.add(Saved(table, "the seed", {"mines": "here"}), {"n": 1}))
     return table
 

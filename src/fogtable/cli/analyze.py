@@ -35,8 +35,8 @@ def analyze(
     as_json: AsJson = False,
 ) -> None:
     """Show each covered cell's exact chance of a mine."""
-    from fogtable.games.minesweeper.board import FLAG, MINE
     from fogtable.games.minesweeper.game import Minesweeper
+    from fogtable.games.minesweeper.rules.board import FLAG, MINE
 
     view = _read(file, mines)
     if trust_flags:
@@ -51,7 +51,7 @@ def analyze(
 
 
 def _read(file: Path, mines: int | None) -> "View":
-    from fogtable.games.minesweeper.reading import read_json_position, read_typed_position
+    from fogtable.games.minesweeper.parsing.position import read_json_position, read_typed_position
 
     text = read_text(file)
     if start := _JSON_START.search(text):
@@ -66,7 +66,7 @@ def _show(view: "View", chances: list[float | None]) -> None:
     from rich.text import Text
 
     from fogtable.games.minesweeper.odds.proof import name_cell
-    from fogtable.games.minesweeper.review.words import percent
+    from fogtable.games.minesweeper.review.text import percent
 
     console = Console(soft_wrap=True, markup=False, highlight=False)
     margin = len(f"y={view.height - 1}")

@@ -11,8 +11,13 @@ import typer
 from fogtable.cli.files import AsJson, print_json
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
-from fogtable.evals.settings import DEFAULT_MAX_TOKENS, DEFAULT_RETRIES, MAX_GAMES, new_settings
-from fogtable.evals.suites import SUITES, find_suite
+from fogtable.evals.play.suites import SUITES, find_suite
+from fogtable.evals.runs.settings import (
+    DEFAULT_MAX_TOKENS,
+    DEFAULT_RETRIES,
+    MAX_GAMES,
+    new_settings,
+)
 
 MAX_CONCURRENCY = 256
 
@@ -67,10 +72,10 @@ def evaluate(
     ] = None,
 ) -> None:
     """Play an agent on a suite of seeded deals, and report how well it did."""
-    from fogtable.evals.agents import find_agent
-    from fogtable.evals.progress import showing_progress
-    from fogtable.evals.runner import evaluate as run
-    from fogtable.evals.words import summary_text
+    from fogtable.evals.agents.agent import find_agent
+    from fogtable.evals.play.progress import showing_progress
+    from fogtable.evals.play.runner import evaluate as run
+    from fogtable.evals.report.text import summary_text
 
     _check_range("--games", games, MAX_GAMES)
     _check_range("--concurrency", concurrency, MAX_CONCURRENCY)
@@ -110,9 +115,9 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Say whether one run is better than another: first minus second, paired by deal."""
-    from fogtable.evals.compare import compare_runs
-    from fogtable.evals.folder import Run
-    from fogtable.evals.words import comparison_text
+    from fogtable.evals.report.text import comparison_text
+    from fogtable.evals.runs.run import Run
+    from fogtable.evals.statistics.compare import compare_runs
 
     try:
         comparison = compare_runs(Run(first), Run(second))

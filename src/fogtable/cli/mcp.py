@@ -18,7 +18,7 @@ def mcp() -> None:
     """
     import logging.config
 
-    from fogtable.server.logs import LOG_CONFIG
+    from fogtable.server.http.logs import LOG_CONFIG
     from fogtable.server.mcp.local import serve_locally
     from fogtable.server.mcp.stdio import forward_stdio
 

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
 from fogtable.core.picture import Picture
-from fogtable.core.reading import read
+from fogtable.core.validation import read
 
 if TYPE_CHECKING:
     from fogtable.core.match import Match

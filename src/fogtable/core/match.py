@@ -9,8 +9,8 @@ from fogtable.core.chance import commitment, new_seed
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import AnyGame, Event, Json, Outcome, Viewer
 from fogtable.core.position import Move, Position, visible_events
-from fogtable.core.reading import checked_text, quote
 from fogtable.core.registry import find_game
+from fogtable.core.validation import checked_text, quote
 
 RECORD_FORMAT = "fogtable.record"
 RECORD_VERSION = 1

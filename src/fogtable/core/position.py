@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 from fogtable.core.chance import Chance
 from fogtable.core.errors import Rejected, illegal, malformed
 from fogtable.core.game import AnyGame, Event, Json, Outcome, Viewer
-from fogtable.core.reading import checked_number, checked_text, quote
 from fogtable.core.tuples import build
+from fogtable.core.validation import checked_number, checked_text, quote
 
 MAX_COMMENT = 500
 NO_SEAT = 0

@@ -9,7 +9,7 @@ from fogtable.core.chance import commitment
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import AnyGame, Json
 from fogtable.core.match import RECORD_FORMAT, RECORD_VERSION, Match, new_match
-from fogtable.core.reading import read
+from fogtable.core.validation import read
 
 
 class ActionMove(TypedDict):

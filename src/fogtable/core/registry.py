@@ -5,7 +5,7 @@ from importlib.metadata import EntryPoint, entry_points
 
 from fogtable.core.errors import malformed
 from fogtable.core.game import AnyGame
-from fogtable.core.reading import quote
+from fogtable.core.validation import quote
 
 
 def kinds() -> list[str]:

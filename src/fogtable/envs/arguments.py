@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fogtable.core.errors import malformed
-from fogtable.core.reading import quote
+from fogtable.core.validation import quote
 
 
 def action_number(action: Any, actions: int) -> int:

@@ -12,8 +12,8 @@ from fogtable.core.position import Position
 from fogtable.core.registry import find_game
 from fogtable.envs.arguments import action_number, checked_render_mode, match_seed, step_limit
 from fogtable.envs.tiles import SYMBOLS, picture
-from fogtable.games.minesweeper.actions import Action, ActionType
-from fogtable.games.minesweeper.board import COVERED
+from fogtable.games.minesweeper.rules.actions import Action, ActionType
+from fogtable.games.minesweeper.rules.board import COVERED
 from fogtable.games.minesweeper.view import View
 
 Array = NDArray[np.int8]

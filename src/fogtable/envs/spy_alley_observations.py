@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fogtable.envs.spy_alley_actions import ITEM_ORDER
-from fogtable.games.spy_alley import model
-from fogtable.games.spy_alley.board import (
+from fogtable.games.spy_alley.rules import game_board
+from fogtable.games.spy_alley.rules.board import (
     FREE_GIFTS,
     MOVE_CARDS,
     NATIONALITIES,
@@ -23,18 +23,18 @@ from fogtable.games.spy_alley.board import (
     WILD_CARD,
     Item,
 )
-from fogtable.games.spy_alley.memory import Dossier, Habits, Tally
-from fogtable.games.spy_alley.model import GameOver, Player
-from fogtable.games.spy_alley.state import State
+from fogtable.games.spy_alley.rules.game_board import GameOver, Player
+from fogtable.games.spy_alley.rules.memory import Dossier, Habits, Tally
+from fogtable.games.spy_alley.rules.state import State
 
 _PHASE_ORDER = (
-    model.StartOfTurn,
-    model.AtFork,
-    model.Buying,
-    model.Confiscating,
-    model.Eliminating,
-    model.ChoosingIdentity,
-    model.GameOver,
+    game_board.StartOfTurn,
+    game_board.AtFork,
+    game_board.Buying,
+    game_board.Confiscating,
+    game_board.Eliminating,
+    game_board.ChoosingIdentity,
+    game_board.GameOver,
 )
 _PHASES = dict(zip(_PHASE_ORDER, map(bytes, np.eye(7, dtype=np.float32)), strict=True))
 _LOCATIONS = list(map(bytes, np.eye(len(SPACES), dtype=np.float32)))

@@ -16,7 +16,7 @@ from fogtable.core.registry import find_game
 from fogtable.envs.arguments import action_number, checked_render_mode, match_seed, step_limit
 from fogtable.envs.spy_alley_actions import action_mask, numbered_actions
 from fogtable.envs.spy_alley_observations import Observer, observation_size
-from fogtable.games.spy_alley.actions import Action
+from fogtable.games.spy_alley.rules.actions import Action
 
 __all__ = ["env", "raw_env"]
 

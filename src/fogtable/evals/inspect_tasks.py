@@ -12,18 +12,18 @@ from inspect_ai.util import LimitExceededError
 
 from fogtable.core.errors import malformed
 from fogtable.core.game import Json
-from fogtable.evals.asking import ask, conversation
-from fogtable.evals.result import Result, finish
-from fogtable.evals.settings import (
+from fogtable.evals.agents.model_turn import ask, conversation
+from fogtable.evals.play.suites import SUITES
+from fogtable.evals.play.trial import Trial
+from fogtable.evals.runs.result import Result, finish
+from fogtable.evals.runs.settings import (
     DEFAULT_MAX_TOKENS,
     DEFAULT_RETRIES,
     MAX_GAMES,
     Settings,
     new_settings,
 )
-from fogtable.evals.suites import SUITES
-from fogtable.evals.summary import measure
-from fogtable.evals.trial import Trial
+from fogtable.evals.statistics.summary import measure
 
 
 @solver

@@ -18,17 +18,18 @@ from starlette.types import ASGIApp
 
 import fogtable
 from fogtable.core.errors import Rejected, malformed
-from fogtable.core.reading import explain
-from fogtable.server import metrics, pages, rest
-from fogtable.server.gate import Gate
-from fogtable.server.limits import Limits
+from fogtable.core.validation import explain
+from fogtable.runtime.workers import Workers, exit_with_parent
+from fogtable.server import pages, rest
+from fogtable.server.http import metrics
+from fogtable.server.http.limits import Limits
+from fogtable.server.http.middleware import Gate
+from fogtable.server.http.responses import JsonResponse, fault, refusal
 from fogtable.server.mcp.http import McpEndpoint
-from fogtable.server.responses import JsonResponse, fault, refusal
 from fogtable.server.rest.openapi import describe_api
 from fogtable.server.settings import Settings
 from fogtable.server.stateless import StatelessApp
 from fogtable.service.node import run_node
-from fogtable.service.workers import Workers, exit_with_parent
 
 
 def create_app(settings: Settings) -> ASGIApp:

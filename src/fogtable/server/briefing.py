@@ -1,11 +1,11 @@
 """A hosted game in words: the game's own text, with what the table adds."""
 
 from fogtable.core.game import Json
-from fogtable.service.moment import Moment, timestamp
+from fogtable.service.tables.snapshot import Snapshot, timestamp
 
 
-def briefing(moment: Moment, slug: str | None) -> str:
-    table, game = moment.table, moment.position.game
+def briefing(snapshot: Snapshot, slug: str | None) -> str:
+    table, game = snapshot.table, snapshot.position.game
     seat = table.seat_of(slug)
     lines = [f"Game {table.public_id}: {table.status}{', rated' if table.leaderboard else ''}."]
     if table.status == "playing" and slug in table.leavers and seat:
@@ -21,7 +21,7 @@ def briefing(moment: Moment, slug: str | None) -> str:
         )
         return "\n".join(lines)
     if len(table.seats) == table.size:
-        lines.append(game.text(moment.view(slug)))
+        lines.append(game.text(snapshot.view(slug)))
     if table.outcome:
         lines.append(_result(table.outcome, seat))
     elif seat != table.to_move:

@@ -14,8 +14,8 @@ from uvicorn.supervisors import Multiprocess
 
 from fogtable.core.errors import malformed
 from fogtable.server.app import create_app
-from fogtable.server.logs import LOG_CONFIG
-from fogtable.server.protocol import OnePacketProtocol
+from fogtable.server.http.logs import LOG_CONFIG
+from fogtable.server.http.protocol import OnePacketProtocol
 from fogtable.server.settings import Settings
 from fogtable.store import is_postgres, open_store
 

@@ -6,19 +6,20 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from fogtable.core.registry import games
-from fogtable.service import retries, signup
-from fogtable.service.accounts import Accounts
-from fogtable.service.baselines import play_baselines
-from fogtable.service.demo import Demo
-from fogtable.service.feed import Feed
-from fogtable.service.grading import Grading
-from fogtable.service.history import History
-from fogtable.service.house import House
-from fogtable.service.lists import Lists
-from fogtable.service.ratings import Ratings
-from fogtable.service.tables import Tables
-from fogtable.service.tasks import Tasks
-from fogtable.service.workers import Workers
+from fogtable.runtime.tasks import Tasks
+from fogtable.runtime.workers import Workers
+from fogtable.service.accounts import signup
+from fogtable.service.accounts.users import Accounts
+from fogtable.service.live.analyses import Analyses
+from fogtable.service.live.feed import Feed
+from fogtable.service.live.history import History
+from fogtable.service.ratings.baselines import play_baselines
+from fogtable.service.ratings.leaderboards import Ratings
+from fogtable.service.tables import idempotency
+from fogtable.service.tables.changes import Tables
+from fogtable.service.tables.demo import Demo
+from fogtable.service.tables.house import House
+from fogtable.service.tables.lists import Lists
 from fogtable.store import Store, open_store
 from fogtable.store.database import now
 
@@ -32,8 +33,8 @@ class Node:
         self.signup = signup.SignUp(store, self.accounts, form_key)
         self.lists = Lists(store)
         self.history = History(store, workers)
-        self.grading = Grading(self.history, workers)
-        self.ratings = Ratings(store, self.grading)
+        self.analyses = Analyses(self.history, workers)
+        self.ratings = Ratings(store, self.analyses)
         self.feed = Feed(store, self.history, self.tasks)
         self.tables = Tables(store, self.history, self.ratings, workers, limited=limited)
 
@@ -57,7 +58,7 @@ class Node:
 
     async def _tidy(self) -> None:
         await self.store.write(
-            self.store.matches.forget_receipts(now() - retries.KEPT_FOR, limit=5000),
+            self.store.matches.forget_receipts(now() - idempotency.KEPT_FOR, limit=5000),
             self.store.accounts.forget_form_tokens(now() - 2 * signup.MAX_AGE),
         )
 

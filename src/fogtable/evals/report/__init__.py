@@ -7,10 +7,9 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from fogtable.core.game import Json
-from fogtable.evals import words
-from fogtable.evals.folder import Run
-from fogtable.evals.report import mistakes, plots
-from fogtable.evals.result import Result
+from fogtable.evals.report import mistakes, plots, text
+from fogtable.evals.runs.result import Result
+from fogtable.evals.runs.run import Run
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
@@ -29,12 +28,12 @@ def _page(run: Run, summary: Json) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(percent=words.percent, span=words.span, spaced=words.spaced)
+    templates.filters.update(percent=text.percent, span=text.span, spaced=text.spaced)
     return templates.get_template("report.html").render(
         settings=run.settings,
         summary=summary,
-        figures=list(words.figures(summary)),
-        cautions=list(words.cautions(summary)),
+        figures=list(text.figures(summary)),
+        cautions=list(text.cautions(summary)),
         scores=list(plots.scores(summary)),
         running=plots.running_win_rate(run),
         endings=plots.endings(run),

@@ -9,8 +9,8 @@ from fogtable.core.errors import Rejected
 from fogtable.core.match import new_match
 from fogtable.core.position import Move
 from fogtable.core.record import verify
-from fogtable.evals.folder import Run
-from fogtable.evals.result import Mistake, Result
+from fogtable.evals.runs.result import Mistake, Result
+from fogtable.evals.runs.run import Run
 from fogtable.games.minesweeper.view import View
 
 _SHOWN = 6

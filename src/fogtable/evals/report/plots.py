@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from fogtable.core.game import Json
 from fogtable.core.intervals import wilson
-from fogtable.evals.folder import Run
-from fogtable.evals.intervals import Interval
-from fogtable.evals.result import BLUNDERS
-from fogtable.evals.words import spaced
+from fogtable.evals.report.text import spaced
+from fogtable.evals.runs.result import BLUNDERS
+from fogtable.evals.runs.run import Run
+from fogtable.evals.statistics.intervals import Interval
 
 _POINTS = 120
 _BINS = 10

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Any
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
 from fogtable.core.game import BotFactory, Event, Game, Json, Outcome, Viewer
-from fogtable.games.minesweeper import actions, rules, secrets, text
-from fogtable.games.minesweeper.actions import Action, MinesweeperAction
+from fogtable.games.minesweeper import text
 from fogtable.games.minesweeper.bots import BOTS
-from fogtable.games.minesweeper.config import PRESETS, Config, MinesweeperConfig, read_config
 from fogtable.games.minesweeper.odds import OverBudget, exact_odds
 from fogtable.games.minesweeper.picture import PICTURE
 from fogtable.games.minesweeper.review import review_match, review_text
-from fogtable.games.minesweeper.rules import State
+from fogtable.games.minesweeper.rules import actions, play, secrets
+from fogtable.games.minesweeper.rules.actions import Action, MinesweeperAction
+from fogtable.games.minesweeper.rules.config import PRESETS, Config, MinesweeperConfig, read_config
+from fogtable.games.minesweeper.rules.play import State
 from fogtable.games.minesweeper.view import MinesweeperView, View, view_of
 
 if TYPE_CHECKING:
@@ -41,24 +42,24 @@ class Minesweeper(Game[Config, State, Action, View]):
         return 1
 
     def setup(self, config: Config, chance: Chance) -> State:
-        return rules.new_state(config, chance.seed())
+        return play.new_state(config, chance.seed())
 
     def to_move(self, state: State) -> int | None:
         return None if state.ending else 1
 
     def legal_actions(self, state: State) -> Sequence[Action]:
-        return rules.legal_actions(state)
+        return play.legal_actions(state)
 
     def apply(self, state: State, action: Action, chance: Chance) -> tuple[State, list[Event]]:
-        return rules.apply(state, action)
+        return play.apply(state, action)
 
     def forfeit(self, state: State, seat: int, chance: Chance) -> tuple[State, list[Event]]:
-        return rules.resign(state)
+        return play.resign(state)
 
     def outcome(self, state: State) -> Outcome | None:
         if state.ending is None:
             return None
-        return Outcome(1 if state.ending in rules.WINS else None, state.ending, (1,))
+        return Outcome(1 if state.ending in play.WINS else None, state.ending, (1,))
 
     def max_actions(self, config: Config) -> int:
         return 10_000 + 2 * config.width * config.height

@@ -5,7 +5,7 @@ from functools import lru_cache
 from operator import itemgetter
 
 from fogtable.core.game import Event
-from fogtable.games.minesweeper.board import COVERED, EXPLODED, FLAG
+from fogtable.games.minesweeper.rules.board import COVERED, EXPLODED, FLAG
 from fogtable.games.minesweeper.view import View
 
 RULES = """\

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 from typing_extensions import TypedDict
 
 from fogtable.core.tuples import build
-from fogtable.games.minesweeper.actions import Action
-from fogtable.games.minesweeper.board import FLAG, WRONG_FLAG, grid
-from fogtable.games.minesweeper.config import FirstClick
-from fogtable.games.minesweeper.rules import Ending, State
+from fogtable.games.minesweeper.rules.actions import Action
+from fogtable.games.minesweeper.rules.board import FLAG, WRONG_FLAG, grid
+from fogtable.games.minesweeper.rules.config import FirstClick
+from fogtable.games.minesweeper.rules.play import Ending, State
 
 Symbol = Literal["#", "F", "0", "1", "2", "3", "4", "5", "6", "7", "8", "X", "M", "!"]
 

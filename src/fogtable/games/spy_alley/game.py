@@ -10,22 +10,23 @@ from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
 from fogtable.core.game import BotFactory, Event, Game, Json, Outcome, Viewer
 from fogtable.core.match import Match
-from fogtable.core.reading import AS_INTEGER
 from fogtable.core.tuples import build
-from fogtable.games.spy_alley import actions, elimination, options, rules, secrets, text
-from fogtable.games.spy_alley.actions import Action, SpyAlleyAction
-from fogtable.games.spy_alley.board import MAX_PLAYERS, MIN_PLAYERS, STEPS
+from fogtable.core.validation import AS_INTEGER
 from fogtable.games.spy_alley.bots import BOTS
-from fogtable.games.spy_alley.events import copy_of, seen_by
-from fogtable.games.spy_alley.memory import Memory, remember
-from fogtable.games.spy_alley.model import GameOver, deal
+from fogtable.games.spy_alley.formats.schema import SpyAlleyView
 from fogtable.games.spy_alley.picture import PICTURE
-from fogtable.games.spy_alley.review import review_match, review_text
-from fogtable.games.spy_alley.rulebook import RULES
-from fogtable.games.spy_alley.schema import SpyAlleyView
-from fogtable.games.spy_alley.state import State, dump_state, load_state
-from fogtable.games.spy_alley.story import sentence
-from fogtable.games.spy_alley.view import View, dump_view, view_of
+from fogtable.games.spy_alley.review.grader import review_match, review_text
+from fogtable.games.spy_alley.rules import actions, elimination, options, play, secrets
+from fogtable.games.spy_alley.rules.actions import Action, SpyAlleyAction
+from fogtable.games.spy_alley.rules.board import MAX_PLAYERS, MIN_PLAYERS, STEPS
+from fogtable.games.spy_alley.rules.events import copy_of, seen_by
+from fogtable.games.spy_alley.rules.game_board import GameOver, deal
+from fogtable.games.spy_alley.rules.memory import Memory, remember
+from fogtable.games.spy_alley.rules.state import State, dump_state, load_state
+from fogtable.games.spy_alley.views import text
+from fogtable.games.spy_alley.views.narration import sentence
+from fogtable.games.spy_alley.views.rulebook import RULES
+from fogtable.games.spy_alley.views.view import View, dump_view, view_of
 
 _LEADERBOARD = "spy-alley"
 _RATED_OPPONENTS = ("bluffer",) * 3
@@ -76,7 +77,7 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
 
     def apply(self, state: State, action: Action, chance: Chance) -> tuple[State, list[Event]]:
         before, memory, lots = state
-        board, events = rules.apply(before, action, lambda: chance.choice(STEPS))
+        board, events = play.apply(before, action, lambda: chance.choice(STEPS))
         phase = before.phase
         memory = remember(memory, phase, board, events, phase.seat)
         return build(State, (board, memory, lots)), events
@@ -145,7 +146,7 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
         return chosen, _LEADERBOARD
 
     def read_action(self, state: State, data: Mapping[str, Any]) -> Action:
-        return rules.read_action(state.board, data)
+        return play.read_action(state.board, data)
 
     dump_action = staticmethod(actions.dump_action)  # called for every legal action, so no detour
 

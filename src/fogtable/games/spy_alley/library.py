@@ -9,13 +9,13 @@ from fogtable.core.errors import Rejected, illegal, malformed
 from fogtable.core.game import Event, Json
 from fogtable.core.match import read_seed
 from fogtable.core.position import quoted_action_id
-from fogtable.core.reading import checked_number, quote
-from fogtable.games.spy_alley import rules
-from fogtable.games.spy_alley.board import STEPS
-from fogtable.games.spy_alley.model import GameBoard, GameOver, deal
-from fogtable.games.spy_alley.options import option_events
-from fogtable.games.spy_alley.reading import read_board, read_seating
-from fogtable.games.spy_alley.wire import dump_board
+from fogtable.core.validation import checked_number, quote
+from fogtable.games.spy_alley.formats.parsing import read_board, read_seating
+from fogtable.games.spy_alley.formats.wire import dump_board
+from fogtable.games.spy_alley.rules import play
+from fogtable.games.spy_alley.rules.board import STEPS
+from fogtable.games.spy_alley.rules.game_board import GameBoard, GameOver, deal
+from fogtable.games.spy_alley.rules.options import option_events
 
 
 class User(NamedTuple):
@@ -65,8 +65,8 @@ def execute_action(
         if all(player.id != user_id for player in board.players):
             raise Rejected("forbidden", f"User {quote(user_id)} has no seat in this game.")
         raise Rejected("not_your_turn", f"Player {board.actor.id} is to move. Wait for your turn.")
-    action = rules.read_action(board, action_hash)
-    return _result(*rules.apply(board, action, partial(_die, roll)), current + 1)
+    action = play.read_action(board, action_hash)
+    return _result(*play.apply(board, action, partial(_die, roll)), current + 1)
 
 
 def _read_user(user: object) -> tuple[object, bool]:

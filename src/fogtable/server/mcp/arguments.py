@@ -7,10 +7,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 
 from fogtable.core.game import Json
 from fogtable.core.position import MAX_COMMENT
-from fogtable.core.reading import AS_INTEGER, AS_NAME, Boolean, Integer
-from fogtable.server.calls import MAX_WAIT
-from fogtable.service.lists import MAX_PAGE_SIZE, PAGE_SIZE
-from fogtable.service.terms import MAX_BOTS, Terms
+from fogtable.core.validation import AS_INTEGER, AS_NAME, Boolean, Integer
+from fogtable.server.commands import MAX_WAIT
+from fogtable.service.tables.lists import MAX_PAGE_SIZE, PAGE_SIZE
+from fogtable.service.tables.request import MAX_BOTS, TableRequest
 
 
 def _unquoted(value: Any) -> Any:
@@ -109,7 +109,7 @@ class Rules(Arguments):
     )
 
 
-class Create(Terms, Arguments):
+class Create(TableRequest, Arguments):
     bots: Annotated[list[Annotated[str, AS_NAME]], Field(max_length=MAX_BOTS), _UNQUOTED] = Field(
         default=[], description="The house bots to seat. game_rules names them."
     )

@@ -11,9 +11,9 @@ from starlette.types import Message, Receive, Scope, Send
 
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
-from fogtable.core.reading import quote, read
-from fogtable.server.bodies import check_depth, read_bytes
-from fogtable.server.caller import Caller, identify
+from fogtable.core.validation import quote, read
+from fogtable.server.http.bodies import check_depth, read_bytes
+from fogtable.server.http.caller import Caller, identify
 from fogtable.server.mcp.server import Context, build_server, result
 from fogtable.server.mcp.tools import TOOLS
 from fogtable.server.settings import Settings

@@ -12,7 +12,7 @@ from fogtable.core.errors import malformed
 from fogtable.server.mcp.stdio import forward_stdio
 from fogtable.server.run import listen, url_of, uvicorn_config
 from fogtable.server.settings import Settings
-from fogtable.service.accounts import Accounts, new_token
+from fogtable.service.accounts.users import Accounts, new_token
 from fogtable.store import default_location, open_store
 
 LOCAL_NAME = "Local agent"

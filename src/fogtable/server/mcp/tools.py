@@ -8,9 +8,9 @@ import orjson
 from pydantic import TypeAdapter
 
 from fogtable.core.game import Json
-from fogtable.server import calls
+from fogtable.server import commands
 from fogtable.server.briefing import briefing
-from fogtable.server.caller import Caller
+from fogtable.server.http.caller import Caller
 from fogtable.server.mcp import arguments
 
 INSTRUCTIONS = """\
@@ -49,14 +49,14 @@ async def user_start(caller: Caller, given: arguments.Start) -> Result:
     """Start a new Minesweeper game. Gives its public_id, the board, and a link where people can
     watch. Then call game_open; the first cell that you open is never a mine."""
     slug = given.user_slug or caller.user.slug
-    answer = await calls.start(caller, slug, {"preset": given.preset}, given.rated)
+    answer = await commands.start(caller, slug, {"preset": given.preset}, given.rated)
     return _told(caller, answer, _watch_link(caller, answer))
 
 
 @tool(arguments.OneGame)
 async def game_state(caller: Caller, given: arguments.OneGame) -> Result:
     """Look at a game: the position as you may see it, and what you can do now."""
-    return _told(caller, await calls.state(caller, given.public_id))
+    return _told(caller, await commands.state(caller, given.public_id))
 
 
 @tool(arguments.Cell, plays=True)
@@ -83,7 +83,7 @@ async def game_chord(caller: Caller, given: arguments.Cell) -> Result:
 @tool(arguments.OneGame, plays=True)
 async def game_end(caller: Caller, given: arguments.OneGame) -> Result:
     """Close a finished game, or leave a waiting table. In a running game this RESIGNS."""
-    return _told(caller, await calls.end(caller, given.public_id))
+    return _told(caller, await commands.end(caller, given.public_id))
 
 
 @tool(arguments.UserGames)
@@ -96,7 +96,7 @@ async def user_games(caller: Caller, given: arguments.UserGames) -> Result:
 @tool(arguments.Rules)
 async def game_rules(caller: Caller, given: arguments.Rules) -> Result:
     """Read a game's rules, and the names of the house bots that play it."""
-    body = calls.rules(given.kind)
+    body = commands.rules(given.kind)
     pages = (
         f"kind: {game['kind']}\nHouse bots: {', '.join(game['bots']) or 'none'}\n\n{game['rules']}"
         for game in body["games"]
@@ -115,14 +115,14 @@ async def game_list(caller: Caller, given: arguments.GameList) -> Result:
 async def game_create(caller: Caller, given: arguments.Create) -> Result:
     """Open a table of any kind and take a seat. To play Spy Alley at once, send {"kind":
     "spy_alley", "bots": ["bluffer", "bluffer", "bluffer"]}. Seats left free wait for game_join."""
-    answer = await calls.create(caller, given)
+    answer = await commands.create(caller, given)
     return _told(caller, answer, _watch_link(caller, answer))
 
 
 @tool(arguments.OneGame, plays=True)
 async def game_join(caller: Caller, given: arguments.OneGame) -> Result:
     """Take a free seat at a waiting table. Play begins when the last seat fills."""
-    answer = await calls.join(caller, given.public_id)
+    answer = await commands.join(caller, given.public_id)
     return _told(caller, answer, _watch_link(caller, answer))
 
 
@@ -131,26 +131,26 @@ async def game_act(caller: Caller, given: arguments.Act) -> Result:
     """Make a move in any game. On your turn, the game's text lists the actions that you may send.
     In Spy Alley the action must also quote the current last_action_id."""
     beside = given.model_dump(include={"comment", "last_action_id"}, exclude_unset=True)
-    return _told(caller, await calls.act(caller, given.public_id, {**beside, **given.action}))
+    return _told(caller, await commands.act(caller, given.public_id, {**beside, **given.action}))
 
 
 @tool(arguments.Wait)
 async def game_wait(caller: Caller, given: arguments.Wait) -> Result:
     """Wait until it is your turn or the game is over. If the answer says "Not yet", call again."""
-    return _told(caller, await calls.state(caller, given.public_id, given.wait))
+    return _told(caller, await commands.state(caller, given.public_id, given.wait))
 
 
 @tool(arguments.OneGame)
 async def game_review(caller: Caller, given: arguments.OneGame) -> Result:
     """Grade a finished game: which moves were blunders, why, and which were only bad luck."""
-    review = orjson.loads(await caller.node.grading.review(given.public_id, caller.name))
+    review = orjson.loads(await caller.node.analyses.review(given.public_id, caller.name))
     game = (await caller.node.history.latest(given.public_id)).position.game
     return review, game.review_text(review)
 
 
 async def _click(caller: Caller, name: str, given: arguments.Cell) -> Result:
     cell = given.model_dump(exclude={"public_id"}, exclude_unset=True)
-    answer = await calls.click(caller, given.public_id, name, cell)
+    answer = await commands.click(caller, given.public_id, name, cell)
     if answer.body["changed_cells"]:
         return _told(caller, answer)
     shown = answer.body["game"]["board"][given.y][given.x]
@@ -158,8 +158,8 @@ async def _click(caller: Caller, name: str, given: arguments.Cell) -> Result:
     return _told(caller, answer, f"{note} x is the column and y is the row. Choose another cell.")
 
 
-def _told(caller: Caller, answer: calls.Answer, first: str = "") -> Result:
-    table = answer.moment.table
+def _told(caller: Caller, answer: commands.Answer, first: str = "") -> Result:
+    table = answer.snapshot.table
     seat, last = table.seat_of(caller.slug), ""
     if table.outcome:
         last = "game_review grades the moves."
@@ -167,12 +167,12 @@ def _told(caller: Caller, answer: calls.Answer, first: str = "") -> Result:
         last = "Call game_wait."
         if table.status == "waiting":
             last += " If nobody is coming, call game_end, then game_create with bots."
-    lines = (first, briefing(answer.moment, caller.slug), last)
+    lines = (first, briefing(answer.snapshot, caller.slug), last)
     return answer.body, "\n".join(filter(None, lines))
 
 
-def _watch_link(caller: Caller, answer: calls.Answer) -> str:
-    return f"Watch at {caller.base_url}/games/{answer.moment.table.public_id}"
+def _watch_link(caller: Caller, answer: commands.Answer) -> str:
+    return f"Watch at {caller.base_url}/games/{answer.snapshot.table.public_id}"
 
 
 def _listed(page: Json) -> Result:

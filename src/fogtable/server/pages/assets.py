@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from fogtable.core.errors import Rejected
 from fogtable.core.registry import games
-from fogtable.server.caller import Caller
+from fogtable.server.http.caller import Caller
 
 _TYPES = {
     ".js": "text/javascript",

@@ -13,11 +13,11 @@ from starlette.responses import Response
 from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
 from fogtable.core.registry import find_game, kinds
-from fogtable.server.caller import Caller
+from fogtable.server.http.caller import Caller
 from fogtable.server.pages.render import fill, html, page
-from fogtable.service.moment import summary
 from fogtable.service.node import Node
-from fogtable.service.ratings import leaderboards
+from fogtable.service.ratings.leaderboards import leaderboards
+from fogtable.service.tables.snapshot import summary
 
 BOARDS = 6
 ROWS = 8
@@ -83,9 +83,11 @@ async def _build(node: Node) -> str:
     boards = []
     for public_id in list(chosen)[:BOARDS]:
         with suppress(Rejected):  # a demo game may have been pruned meanwhile
-            moment = await node.history.latest(public_id)
-            picture = moment.position.game.picture
-            boards.append((summary(moment.table), picture and picture.sketch(moment.view(None))))
+            snapshot = await node.history.latest(public_id)
+            picture = snapshot.position.game.picture
+            boards.append(
+                (summary(snapshot.table), picture and picture.sketch(snapshot.view(None)))
+            )
     waiting = (await node.lists.games(status="waiting", limit=ROWS))["games"]
     leaders = {
         name: entry

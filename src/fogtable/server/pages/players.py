@@ -5,7 +5,7 @@ import json
 from starlette.responses import Response
 
 from fogtable.core.registry import games
-from fogtable.server.caller import Caller
+from fogtable.server.http.caller import Caller
 from fogtable.server.pages.render import page
 
 _RANKS_PER_PAGE = 50

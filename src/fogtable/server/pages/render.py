@@ -7,11 +7,11 @@ from starlette.responses import HTMLResponse, Response
 
 from fogtable.core.errors import Rejected
 from fogtable.core.registry import games
-from fogtable.server.caller import Caller
-from fogtable.server.pages import words
+from fogtable.server.http.caller import Caller
+from fogtable.server.http.responses import with_retry_after
+from fogtable.server.pages import captions
 from fogtable.server.pages.assets import asset_url
-from fogtable.server.responses import with_retry_after
-from fogtable.service.ratings import leaderboards
+from fogtable.service.ratings.leaderboards import leaderboards
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -32,7 +32,9 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.globals.update(asset=asset_url, words=words, all_games=games, leaderboards=leaderboards)
+_TEMPLATES.globals.update(
+    asset=asset_url, captions=captions, all_games=games, leaderboards=leaderboards
+)
 
 
 def fill(template: str, **values: Any) -> str:

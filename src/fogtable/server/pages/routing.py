@@ -9,7 +9,7 @@ from starlette.routing import Match, Route
 from starlette.types import Scope
 
 from fogtable.core.errors import Rejected
-from fogtable.server.caller import Caller, anonymous
+from fogtable.server.http.caller import Caller, anonymous
 from fogtable.server.pages.render import error_page
 
 View = Callable[..., Awaitable[Response]]

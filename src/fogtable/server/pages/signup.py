@@ -5,12 +5,12 @@ from urllib.parse import parse_qsl
 from starlette.responses import Response
 
 from fogtable.core.errors import Rejected, malformed
-from fogtable.server.bodies import read_bytes
-from fogtable.server.caller import Caller
+from fogtable.server.http.bodies import read_bytes
+from fogtable.server.http.caller import Caller
+from fogtable.server.http.responses import with_retry_after
 from fogtable.server.pages.render import page
-from fogtable.server.responses import with_retry_after
-from fogtable.service.accounts import MAX_NAME
-from fogtable.service.signup import MIN_AGE
+from fogtable.service.accounts.signup import MIN_AGE
+from fogtable.service.accounts.users import MAX_NAME
 from fogtable.store.database import SECOND
 
 

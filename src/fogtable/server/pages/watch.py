@@ -6,11 +6,11 @@ from starlette.responses import Response
 from fogtable.core.errors import malformed
 from fogtable.core.game import Game
 from fogtable.core.match import new_match
-from fogtable.core.reading import quote
-from fogtable.server.caller import Caller
+from fogtable.core.validation import quote
+from fogtable.server.http.caller import Caller
+from fogtable.server.http.responses import JsonResponse
 from fogtable.server.pages.render import page
-from fogtable.server.responses import JsonResponse
-from fogtable.service.moment import summary, timestamp
+from fogtable.service.tables.snapshot import summary, timestamp
 from fogtable.store.database import now
 
 STREAM_BYTES = 24 * 2**20
@@ -20,8 +20,8 @@ STREAM_BYTES = 24 * 2**20
 async def watch(caller: Caller, public_id: str) -> Response:
     history = caller.node.history
     latest = await history.latest(public_id)
-    moment = await history.at(latest, latest.table.version, caller.name)
-    rules, frame = moment.position.game, moment.frame(None)
+    snapshot = await history.at(latest, latest.table.version, caller.name)
+    rules, frame = snapshot.position.game, snapshot.frame(None)
     setup = {
         "frame": frame,
         "after": max(frame["version"] - STREAM_BYTES // len(orjson.dumps(frame)), 0),
@@ -33,15 +33,15 @@ async def watch(caller: Caller, public_id: str) -> Response:
         game=frame["game"],
         rules=rules,
         setup=setup,
-        text=rules.text(moment.view(None)),
+        text=rules.text(snapshot.view(None)),
         has_odds=bool(rules.picture) and type(rules).odds is not Game.odds,
     )
 
 
 async def heading(caller: Caller, public_id: str) -> Response:
     """The top of the page, again, for when a seat or the result changes."""
-    moment = await caller.node.history.latest(public_id)
-    return page(caller, "heading.html", game=summary(moment.table))
+    snapshot = await caller.node.history.latest(public_id)
+    return page(caller, "heading.html", game=summary(snapshot.table))
 
 
 async def frame(caller: Caller, public_id: str, version: str) -> Response:
@@ -50,14 +50,14 @@ async def frame(caller: Caller, public_id: str, version: str) -> Response:
     last = latest.table.version
     if not (version.isdecimal() and len(version) < 10 and 1 <= int(version) <= last):
         raise malformed(f"The version must be from 1 to {last}, not {quote(version)}.")
-    moment = await caller.node.history.at(latest, int(version), caller.name)
-    text = moment.position.game.text(moment.view(None))
-    return JsonResponse({**moment.frame(None), "text": text})
+    snapshot = await caller.node.history.at(latest, int(version), caller.name)
+    text = snapshot.position.game.text(snapshot.view(None))
+    return JsonResponse({**snapshot.frame(None), "text": text})
 
 
 async def secrets(caller: Caller, public_id: str) -> Response:
     """A finished game's moves, and what each seat saw at the deal. Both follow from the record."""
-    record = orjson.loads(await caller.node.grading.record(public_id, caller.name))
+    record = orjson.loads(await caller.node.analyses.record(public_id, caller.name))
     match = new_match(record["kind"], record["config"], record["seed"])
     hands = [match.game.dump_view(match.view(seat["seat"])) for seat in record["seats"]]
     return JsonResponse({"hands": hands, "moves": record["moves"]})

@@ -1,5 +1,5 @@
 """The REST API."""
 
-from fogtable.server.rest import games, moves, operations, stream, users
+from fogtable.server.rest import games, health, moves, stream, users
 
-ROUTERS = [users.router, games.router, moves.router, stream.router, operations.router]
+ROUTERS = [users.router, games.router, moves.router, stream.router, health.router]

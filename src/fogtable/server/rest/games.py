@@ -6,29 +6,29 @@ from fastapi import APIRouter, Query
 from pydantic import TypeAdapter
 from starlette.responses import PlainTextResponse, Response
 
-from fogtable.core.reading import read
 from fogtable.core.record import Record
-from fogtable.server import calls
-from fogtable.server.bodies import read_object
+from fogtable.core.validation import read
+from fogtable.server import commands
 from fogtable.server.briefing import briefing
-from fogtable.server.caller import Anyone, Player, Viewer
-from fogtable.server.responses import JsonResponse, negotiated
+from fogtable.server.http.bodies import read_object
+from fogtable.server.http.caller import Anyone, Player, Viewer
+from fogtable.server.http.responses import JsonResponse, negotiated
 from fogtable.server.rest import schemas
 from fogtable.server.rest.openapi import documented
 from fogtable.server.rest.paging import Cursor, Limit
-from fogtable.service.lists import PAGE_SIZE
-from fogtable.service.terms import Terms
+from fogtable.service.tables.lists import PAGE_SIZE
+from fogtable.service.tables.request import TableRequest
 
 router = APIRouter(tags=["games"])
 
-_TERMS = TypeAdapter(Terms)
+_TABLE_REQUEST = TypeAdapter(TableRequest)
 
 Wait = Annotated[
     float,
     Query(
         ge=0,
         description="Seconds to hold the answer until it is the caller's turn or the game is over. "
-        f"More than {calls.MAX_WAIT} counts as {calls.MAX_WAIT}.",
+        f"More than {commands.MAX_WAIT} counts as {commands.MAX_WAIT}.",
     ),
 ]
 
@@ -39,8 +39,8 @@ Wait = Annotated[
 )
 async def create_game(caller: Player) -> Response:
     """Opens a table. The caller takes a seat, and each of `bots` another."""
-    terms = read(_TERMS, await read_object(caller.request))
-    return JsonResponse((await calls.create(caller, terms)).body, 201)
+    request = read(_TABLE_REQUEST, await read_object(caller.request))
+    return JsonResponse((await commands.create(caller, request)).body, 201)
 
 
 @router.get("/games", **documented(schemas.GameList, also="text/html"))
@@ -57,7 +57,7 @@ async def list_games(
 )
 async def join_game(caller: Player, public_id: str) -> Response:
     """Takes a free seat. Play begins when the last one fills."""
-    return JsonResponse((await calls.join(caller, public_id)).body)
+    return JsonResponse((await commands.join(caller, public_id)).body)
 
 
 @router.get(
@@ -66,9 +66,9 @@ async def join_game(caller: Player, public_id: str) -> Response:
 )
 async def get_state(caller: Viewer, public_id: str, wait: Wait = 0) -> Response:
     """The game as the caller's seat or a spectator sees it; in words with `Accept: text/plain`."""
-    answer = await calls.state(caller, public_id, wait)
+    answer = await commands.state(caller, public_id, wait)
     if caller.request.headers.get("accept", "").startswith("text/plain"):
-        return PlainTextResponse(briefing(answer.moment, caller.slug) + "\n")
+        return PlainTextResponse(briefing(answer.snapshot, caller.slug) + "\n")
     return JsonResponse(answer.body)
 
 
@@ -78,28 +78,28 @@ async def get_state(caller: Viewer, public_id: str, wait: Wait = 0) -> Response:
 )
 async def end_game(caller: Player, public_id: str) -> Response:
     """Closes a finished game, resigns from a running one, or leaves a waiting one."""
-    return JsonResponse((await calls.end(caller, public_id)).body)
+    return JsonResponse((await commands.end(caller, public_id)).body)
 
 
 @router.get("/games/{public_id}/record", **documented(Record, 404, 409))
 async def get_record(caller: Anyone, public_id: str) -> Response:
     """The finished game with its seed, for `fogtable verify`."""
-    return JsonResponse(await caller.node.grading.record(public_id, caller.name))
+    return JsonResponse(await caller.node.analyses.record(public_id, caller.name))
 
 
 @router.get("/games/{public_id}/review", **documented(schemas.Review, 404, 409))
 async def get_review(caller: Anyone, public_id: str) -> Response:
     """A verdict for each move of the finished game."""
-    return JsonResponse(await caller.node.grading.review(public_id, caller.name))
+    return JsonResponse(await caller.node.analyses.review(public_id, caller.name))
 
 
 @router.get("/games/{public_id}/odds", **documented(schemas.Odds, 404, 409))
 async def get_odds(caller: Anyone, public_id: str, version: int | None = None) -> Response:
     """The exact odds, now or at an earlier version. For a rated game, only once it is over."""
-    return JsonResponse(await caller.node.grading.odds(public_id, version, caller.name))
+    return JsonResponse(await caller.node.analyses.odds(public_id, version, caller.name))
 
 
 @router.get("/rules", **documented(schemas.Rules))
 async def get_rules(kind: str = "") -> Response:
     """The rules and house bots of one kind of game, or of all."""
-    return JsonResponse(calls.rules(kind))
+    return JsonResponse(commands.rules(kind))

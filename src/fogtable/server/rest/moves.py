@@ -4,10 +4,10 @@ from fastapi import APIRouter
 from starlette.requests import Request
 from starlette.responses import Response
 
-from fogtable.server import calls
-from fogtable.server.bodies import read_object
-from fogtable.server.caller import identify_user
-from fogtable.server.responses import JsonResponse
+from fogtable.server import commands
+from fogtable.server.http.bodies import read_object
+from fogtable.server.http.caller import identify_user
+from fogtable.server.http.responses import JsonResponse
 from fogtable.server.rest import schemas
 from fogtable.server.rest.openapi import documented
 
@@ -18,8 +18,8 @@ async def play(request: Request, public_id: str, name: str) -> Response:
     caller = await identify_user(request)
     body = await read_object(request)
     if name == "actions":
-        return JsonResponse((await calls.act(caller, public_id, body)).body)
-    return JsonResponse((await calls.click(caller, public_id, name, body)).body)
+        return JsonResponse((await commands.act(caller, public_id, body)).body)
+    return JsonResponse((await commands.click(caller, public_id, name, body)).body)
 
 
 def _describe(name: str, body: str, answer: type, description: str) -> None:

@@ -10,8 +10,8 @@ from fogtable.core.game import Json
 from fogtable.core.registry import games
 from fogtable.server.rest import schemas
 from fogtable.server.stateless import OPENAPI_PATHS
-from fogtable.service.retries import MAX_KEY
-from fogtable.service.terms import Terms
+from fogtable.service.tables.idempotency import MAX_KEY
+from fogtable.service.tables.request import TableRequest
 
 _REF = "#/components/schemas/{model}"
 _REFUSALS = {
@@ -87,6 +87,11 @@ def describe_api(api: FastAPI) -> None:
         return document
 
     api.openapi = describe  # type: ignore[method-assign]
+
+
+class Terms(TableRequest):
+    # Generated clients know it by this name.
+    __doc__ = TableRequest.__doc__
 
 
 def _add_schemas(components: Json) -> None:

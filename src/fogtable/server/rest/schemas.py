@@ -9,8 +9,8 @@ from typing_extensions import TypedDict
 from fogtable.core.errors import Code
 from fogtable.core.game import Json
 from fogtable.core.position import MAX_COMMENT
-from fogtable.service.accounts import MAX_NAME
-from fogtable.service.ratings import Entry
+from fogtable.service.accounts.users import MAX_NAME
+from fogtable.service.ratings.leaderboards import Entry
 from fogtable.store.table import Seat, Status
 
 _OPEN = ConfigDict(extra="allow")

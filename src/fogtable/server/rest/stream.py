@@ -9,8 +9,8 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from fogtable.core.errors import Rejected, malformed
-from fogtable.server import metrics
-from fogtable.server.caller import Caller, Viewer
+from fogtable.server.http import metrics
+from fogtable.server.http.caller import Caller, Viewer
 from fogtable.server.rest.openapi import documented
 
 router = APIRouter(tags=["games"])

@@ -4,15 +4,15 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from fogtable.core.errors import Rejected
-from fogtable.server import calls
-from fogtable.server.bodies import read_object
-from fogtable.server.caller import Anyone, Caller, Player
-from fogtable.server.responses import JsonResponse, negotiated
+from fogtable.server import commands
+from fogtable.server.http.bodies import read_object
+from fogtable.server.http.caller import Anyone, Caller, Player
+from fogtable.server.http.responses import JsonResponse, negotiated
 from fogtable.server.rest import schemas
 from fogtable.server.rest.openapi import documented
 from fogtable.server.rest.paging import Cursor, Limit
-from fogtable.service.accounts import NewUser
-from fogtable.service.lists import PAGE_SIZE
+from fogtable.service.accounts.users import NewUser
+from fogtable.service.tables.lists import PAGE_SIZE
 from fogtable.store.accounts import User
 
 router = APIRouter(tags=["users"])
@@ -56,7 +56,7 @@ async def get_user(caller: Anyone, slug: str) -> Response:
         404,
         status=201,
         token="required",
-        body=f"{calls.MINESWEEPER}.config",
+        body=f"{commands.MINESWEEPER}.config",
         body_required=False,
         idempotent=True,
     ),
@@ -64,7 +64,7 @@ async def get_user(caller: Anyone, slug: str) -> Response:
 async def start_game(caller: Player, slug: str, rated: bool = False) -> Response:
     """Starts a new Minesweeper game: 9×9 with 10 mines, unless the body is a config."""
     config = await read_object(caller.request)
-    return JsonResponse((await calls.start(caller, slug, config, rated)).body, 201)
+    return JsonResponse((await commands.start(caller, slug, config, rated)).body, 201)
 
 
 @router.get("/users/{slug}/games", **documented(schemas.GameList, 404))

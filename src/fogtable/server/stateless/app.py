@@ -7,8 +7,9 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from fogtable.core.errors import Rejected, malformed
-from fogtable.core.reading import quote
-from fogtable.server.limits import address_of
+from fogtable.core.validation import quote
+from fogtable.runtime.workers import Workers
+from fogtable.server.http.limits import address_of
 from fogtable.server.stateless.moves import Dialect, Move, answer
 from fogtable.server.stateless.seeds import readable_seed
 from fogtable.server.stateless.state import (
@@ -19,7 +20,6 @@ from fogtable.server.stateless.state import (
     read_number,
     read_seed,
 )
-from fogtable.service.workers import Workers
 
 _HEADERS = {
     "Access-Control-Allow-Origin": "*",

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from fogtable.core.errors import malformed
-from fogtable.games.minesweeper.board import COVERED, FLAG, MINE, find, grid
+from fogtable.games.minesweeper.rules.board import COVERED, FLAG, MINE, find, grid
 from fogtable.server.stateless.mines import lay_mines
 from fogtable.server.stateless.state import REVEALED, REVEALED_FLAG, Header, lines, read_state
 

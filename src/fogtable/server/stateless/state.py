@@ -5,8 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from fogtable.core.errors import malformed
-from fogtable.core.reading import quote
-from fogtable.games.minesweeper.board import COVERED, FLAG
+from fogtable.core.validation import quote
+from fogtable.games.minesweeper.rules.board import COVERED, FLAG
 
 MAX_CELLS = 250_000
 MAX_BODY = 2 * 2**20

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from itertools import combinations
 from math import comb
 
-from fogtable.games.minesweeper.board import Grid
 from fogtable.games.minesweeper.odds import Budget
 from fogtable.games.minesweeper.odds.sweep import Clue
+from fogtable.games.minesweeper.rules.board import Grid
 
 Option = tuple[int, int, list[int]]
 """How many layouts survive a cell, the cell, and the survivors split by the number it shows."""

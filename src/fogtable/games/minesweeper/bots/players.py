@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from fogtable.core.chance import Chance
-from fogtable.games.minesweeper.actions import Action
-from fogtable.games.minesweeper.board import COVERED, FLAG, find, grid
 from fogtable.games.minesweeper.odds import Budget, Odds, OverBudget
 from fogtable.games.minesweeper.odds.exact import settled_odds
 from fogtable.games.minesweeper.odds.settle import Settled, members
+from fogtable.games.minesweeper.rules.actions import Action
+from fogtable.games.minesweeper.rules.board import COVERED, FLAG, find, grid
 from fogtable.games.minesweeper.view import View
 
 _COUNTING_STEPS = 1_000_000

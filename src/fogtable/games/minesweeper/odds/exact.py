@@ -7,12 +7,12 @@ from math import nextafter
 
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
-from fogtable.games.minesweeper.board import MINE, grid
 from fogtable.games.minesweeper.odds.budget import Budget
 from fogtable.games.minesweeper.odds.count import Count
 from fogtable.games.minesweeper.odds.proof import describe_clash
 from fogtable.games.minesweeper.odds.settle import Settled, cell_set, holds, members
 from fogtable.games.minesweeper.odds.sweep import Piece, split
+from fogtable.games.minesweeper.rules.board import MINE, grid
 from fogtable.games.minesweeper.view import View
 
 _JUST_OVER_0, _JUST_UNDER_1 = nextafter(0, 1), nextafter(1, 0)

@@ -1,11 +1,11 @@
 """Why a move was a mistake, and what the player could have done instead."""
 
 from fogtable.core.game import Json
-from fogtable.games.minesweeper.actions import Action
 from fogtable.games.minesweeper.odds import Budget, OverBudget
 from fogtable.games.minesweeper.odds.proof import name_cell, name_numbers, prove
 from fogtable.games.minesweeper.review.knowledge import Knowledge
-from fogtable.games.minesweeper.review.words import percent
+from fogtable.games.minesweeper.review.text import percent
+from fogtable.games.minesweeper.rules.actions import Action
 
 _PROOF_STEPS = 200_000
 

@@ -8,12 +8,12 @@ from typing_extensions import TypedDict
 
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Event, Json
-from fogtable.core.reading import Integer, quote, read
-from fogtable.games.minesweeper import rules
-from fogtable.games.minesweeper.actions import Action, MinesweeperAction
-from fogtable.games.minesweeper.board import grid
-from fogtable.games.minesweeper.config import MAX_SIDE, Config, Side
+from fogtable.core.validation import Integer, quote, read
 from fogtable.games.minesweeper.review.grader import review_moves
+from fogtable.games.minesweeper.rules import play
+from fogtable.games.minesweeper.rules.actions import Action, MinesweeperAction
+from fogtable.games.minesweeper.rules.board import grid
+from fogtable.games.minesweeper.rules.config import MAX_SIDE, Config, Side
 
 MAX_MOVES = 2 * MAX_SIDE**2
 
@@ -28,7 +28,7 @@ class ForeignGame(TypedDict):
 def review_foreign(data: object) -> Json:
     game = read(TypeAdapter(ForeignGame), data, "game")
     config = Config(game["width"], game["height"], len(game["mines"]), flag_win=False)
-    start = rules.new_state(config, "")._replace(layout=_layout(game))
+    start = play.new_state(config, "")._replace(layout=_layout(game))
     return review_moves(config, _play(start, game["moves"]))
 
 
@@ -48,7 +48,7 @@ def _layout(game: ForeignGame) -> str:
 
 
 def _play(
-    state: rules.State, moves: list[MinesweeperAction]
+    state: play.State, moves: list[MinesweeperAction]
 ) -> Iterator[tuple[Action, list[Event]]]:
     config = state.config
     # The rules allow a flag for each mine, so a flag is placed as if mines outnumbered cells.
@@ -60,7 +60,7 @@ def _play(
             raise malformed(f"Move {number} comes after a mine went off.")
         state = state._replace(config=endless_flags if action.type == "flag" else config)
         try:
-            state, events = rules.apply(state, action)
+            state, events = play.apply(state, action)
         except Rejected as error:
             raise malformed(f"Move {number} cannot be played: {error}") from None
         yield action, events

@@ -7,13 +7,13 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from fogtable.core.game import Event, Json
-from fogtable.games.minesweeper.actions import Action
-from fogtable.games.minesweeper.board import COVERED, EXPLODED, FLAG
-from fogtable.games.minesweeper.config import Config
 from fogtable.games.minesweeper.odds import Budget, OverBudget
 from fogtable.games.minesweeper.odds.exact import as_float
 from fogtable.games.minesweeper.review.explain import explain
 from fogtable.games.minesweeper.review.knowledge import Knowledge
+from fogtable.games.minesweeper.rules.actions import Action
+from fogtable.games.minesweeper.rules.board import COVERED, EXPLODED, FLAG
+from fogtable.games.minesweeper.rules.config import Config
 
 if TYPE_CHECKING:
     from fogtable.core.match import Match

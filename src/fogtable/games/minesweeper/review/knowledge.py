@@ -1,9 +1,9 @@
 """What the player could have known, worked out only as far as each move needs."""
 
-from fogtable.games.minesweeper.board import COVERED, grid
 from fogtable.games.minesweeper.odds import Budget, Odds, OverBudget
 from fogtable.games.minesweeper.odds.exact import settled_odds
 from fogtable.games.minesweeper.odds.settle import Settled, members
+from fogtable.games.minesweeper.rules.board import COVERED, grid
 from fogtable.games.minesweeper.view import View
 
 # For a whole game. They are apart so that simple logic goes on when counting has run out.

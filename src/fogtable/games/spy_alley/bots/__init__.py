@@ -5,9 +5,9 @@ from functools import partial
 
 from fogtable.core.chance import Chance
 from fogtable.core.game import BotFactory
-from fogtable.games.spy_alley.actions import Action
 from fogtable.games.spy_alley.bots import aimless, bluffer, collector, detective
-from fogtable.games.spy_alley.view import View
+from fogtable.games.spy_alley.rules.actions import Action
+from fogtable.games.spy_alley.views.view import View
 
 
 def _bot(play: Callable[[Chance, View], Action], chance: Chance) -> Callable[[View], Action]:

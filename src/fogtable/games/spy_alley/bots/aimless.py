@@ -1,9 +1,9 @@
 """`random`: any kind of action, then any action of that kind, but no accusation that could cost."""
 
 from fogtable.core.chance import Chance
-from fogtable.games.spy_alley.actions import Accuse, Action
-from fogtable.games.spy_alley.model import StartOfTurn
-from fogtable.games.spy_alley.view import View
+from fogtable.games.spy_alley.rules.actions import Accuse, Action
+from fogtable.games.spy_alley.rules.game_board import StartOfTurn
+from fogtable.games.spy_alley.views.view import View
 
 
 def play(chance: Chance, view: View) -> Action:

@@ -6,12 +6,12 @@ Ratings and evaluations are measured against it, so its play must never change.
 from itertools import permutations
 
 from fogtable.core.chance import Chance
-from fogtable.games.spy_alley.actions import Accuse, Action, UseMoveCard
-from fogtable.games.spy_alley.board import NATIONALITIES, Nationality
 from fogtable.games.spy_alley.bots.shopper import Shopper, lacking, winning_card
-from fogtable.games.spy_alley.memory import Tally
-from fogtable.games.spy_alley.model import StartOfTurn
-from fogtable.games.spy_alley.view import View
+from fogtable.games.spy_alley.rules.actions import Accuse, Action, UseMoveCard
+from fogtable.games.spy_alley.rules.board import NATIONALITIES, Nationality
+from fogtable.games.spy_alley.rules.game_board import StartOfTurn
+from fogtable.games.spy_alley.rules.memory import Tally
+from fogtable.games.spy_alley.views.view import View
 
 _TELLING_LEAD = 2
 _DECOYS = list(permutations(NATIONALITIES, 2))

@@ -1,9 +1,9 @@
 """`collector`: buys only its own set, then heads for its embassy. It accuses only for free."""
 
 from fogtable.core.chance import Chance
-from fogtable.games.spy_alley.actions import Action
 from fogtable.games.spy_alley.bots.shopper import Shopper, lacking
-from fogtable.games.spy_alley.view import View
+from fogtable.games.spy_alley.rules.actions import Action
+from fogtable.games.spy_alley.views.view import View
 
 
 def play(chance: Chance, view: View) -> Action:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from fogtable.core.chance import Chance
-from fogtable.games.spy_alley.actions import Accuse, Action, ChooseIdentity, UseMoveCard
-from fogtable.games.spy_alley.board import (
+from fogtable.games.spy_alley.bots.shopper import Shopper, lacking, winning_card
+from fogtable.games.spy_alley.bots.suspicion import suspicions
+from fogtable.games.spy_alley.rules.actions import Accuse, Action, ChooseIdentity, UseMoveCard
+from fogtable.games.spy_alley.rules.board import (
     ALLEY,
     BANK_PRICE,
     ELIMINATOR,
@@ -14,10 +16,8 @@ from fogtable.games.spy_alley.board import (
     Nationality,
     missing,
 )
-from fogtable.games.spy_alley.bots.shopper import Shopper, lacking, winning_card
-from fogtable.games.spy_alley.bots.suspicion import suspicions
-from fogtable.games.spy_alley.model import ChoosingIdentity, Eliminating, StartOfTurn
-from fogtable.games.spy_alley.view import Spy, View
+from fogtable.games.spy_alley.rules.game_board import ChoosingIdentity, Eliminating, StartOfTurn
+from fogtable.games.spy_alley.views.view import Spy, View
 
 _SURE = (0.6, 0.85, 0.93, 0.95, 0.95)
 """The odds that an accusation needs, by how many items the suspect still lacks."""

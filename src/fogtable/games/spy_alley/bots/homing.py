@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from fogtable.games.spy_alley.board import ENTRANCE, SPACES, STEPS, TOLL, route
+from fogtable.games.spy_alley.rules.board import ENTRANCE, SPACES, STEPS, TOLL, route
 
 CERTAIN = 1_000_000
 """Prospects are integers, so that every machine breaks a tie in the same way."""

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from fogtable.core.chance import Chance
-from fogtable.games.spy_alley.actions import (
+from fogtable.games.spy_alley.bots.homing import prospects
+from fogtable.games.spy_alley.rules.actions import (
     Accuse,
     Action,
     Buy,
@@ -18,7 +19,7 @@ from fogtable.games.spy_alley.actions import (
     RollDie,
     UseMoveCard,
 )
-from fogtable.games.spy_alley.board import (
+from fogtable.games.spy_alley.rules.board import (
     BANK_PRICE,
     CONFISCATION_PRICE,
     NATIONALITIES,
@@ -34,15 +35,14 @@ from fogtable.games.spy_alley.board import (
     route,
     without,
 )
-from fogtable.games.spy_alley.bots.homing import prospects
-from fogtable.games.spy_alley.model import (
+from fogtable.games.spy_alley.rules.game_board import (
     AtFork,
     Buying,
     ChoosingIdentity,
     Confiscating,
     Eliminating,
 )
-from fogtable.games.spy_alley.view import Spy, View
+from fogtable.games.spy_alley.views.view import Spy, View
 
 T = TypeVar("T")
 

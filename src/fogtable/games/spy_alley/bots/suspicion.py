@@ -12,9 +12,9 @@ from operator import mul
 from statistics import fmean
 from typing import NamedTuple
 
-from fogtable.games.spy_alley.board import NATIONALITIES, Nationality
-from fogtable.games.spy_alley.memory import Dossier, Habits
-from fogtable.games.spy_alley.view import View
+from fogtable.games.spy_alley.rules.board import NATIONALITIES, Nationality
+from fogtable.games.spy_alley.rules.memory import Dossier, Habits
+from fogtable.games.spy_alley.views.view import View
 
 
 class Rates(NamedTuple):

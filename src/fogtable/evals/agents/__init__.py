@@ -1,0 +1,1 @@
+"""Whoever chooses the moves: a bot, a function or a model."""

@@ -1,0 +1,1 @@
+"""Playing a run's games, under a referee."""

@@ -1,0 +1,1 @@
+"""Reading positions as programs print them and people type them."""

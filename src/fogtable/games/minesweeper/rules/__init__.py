@@ -1,0 +1,1 @@
+"""The board, the deal and the three moves."""

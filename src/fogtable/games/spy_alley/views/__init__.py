@@ -1,0 +1,1 @@
+"""What each seat knows, as data and in words."""

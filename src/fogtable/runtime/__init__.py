@@ -1,0 +1,1 @@
+"""What any program needs to do its work: worker processes, locks and background tasks."""

@@ -1,0 +1,1 @@
+"""Reading hosted games: as they are played, and as they were."""

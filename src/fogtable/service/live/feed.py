@@ -1,0 +1,187 @@
+"""Following games live. Nothing reaches a follower before it is committed."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import cached_property
+
+import orjson
+
+from fogtable.core.errors import Rejected
+from fogtable.runtime.tasks import Tasks
+from fogtable.service.live.history import History
+from fogtable.service.tables.snapshot import Snapshot
+from fogtable.store import Store
+
+RECENT_FRAMES = 32
+QUIET_SECONDS = 15
+LINGER_SECONDS = 3
+"""How long the stream of a finished game stays open for the `end` that usually follows."""
+
+
+class Frame:
+    """A snapshot whose spectators' form is encoded once, however many watch."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.version = snapshot.table.version
+
+    def encode(self, slug: str | None) -> bytes:
+        if slug and self.snapshot.table.seat_of(slug):
+            return orjson.dumps(self.snapshot.frame(slug))
+        return self._public
+
+    @cached_property
+    def _public(self) -> bytes:
+        return orjson.dumps(self.snapshot.frame(None))
+
+
+class _Channel:
+    """The latest frames of one game that somebody on this node follows."""
+
+    def __init__(self) -> None:
+        self.frames: deque[Frame] = deque(maxlen=RECENT_FRAMES)
+        self.followers = 0
+        self.loading = asyncio.Lock()
+        self.stale = False
+        self.changed = asyncio.Event()
+
+    @property
+    def version(self) -> int:
+        return self.frames[-1].version if self.frames else 0
+
+    def add(self, snapshot: Snapshot) -> bool:
+        if self.frames and snapshot.table.version != self.version + 1:
+            return False
+        self.frames.append(Frame(snapshot))
+        self.wake()
+        return True
+
+    def wake(self) -> None:
+        self.changed.set()
+        self.changed = asyncio.Event()
+
+    async def wait(self, seconds: float) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                return await self.changed.wait()
+        return False
+
+
+class Feed:
+    def __init__(self, store: Store, history: History, tasks: Tasks) -> None:
+        self._store = store
+        self._history = history
+        self._tasks = tasks
+        self._channels: dict[str, _Channel] = {}
+        self._closed = False
+
+    def publish(self, snapshot: Snapshot) -> None:
+        """Passes on a version that this node has just committed."""
+        match_id = snapshot.table.public_id
+        self._store.database.announce(match_id)
+        channel = self._channels.get(match_id)
+        if channel and not (channel.frames and channel.add(snapshot)):
+            self.refresh(match_id)
+
+    def refresh(self, match_id: str) -> None:
+        """Has a game's log read, as another node may have added to it."""
+        if channel := self._channels.get(match_id):
+            channel.stale = True
+            self._tasks.start(f"refresh {match_id}", lambda: self._catch_up(match_id, channel))
+
+    async def poll(self) -> None:
+        """Finds the changes whose announcements were lost."""
+        for match_id, version in (await self._store.matches.versions([*self._channels])).items():
+            if (channel := self._channels.get(match_id)) and version > channel.version:
+                self.refresh(match_id)
+
+    def close(self) -> None:
+        """Ends every stream and wait, so that the server can stop."""
+        self._closed = True
+        for channel in self._channels.values():
+            channel.wake()
+
+    async def wait(
+        self, snapshot: Snapshot, ready: Callable[[Snapshot], bool], seconds: float
+    ) -> Snapshot:
+        """The game once a later version is `ready`, or as it stands after `seconds`."""
+        clock = asyncio.get_running_loop().time
+        until = clock() + seconds
+        async with self._tune_in(snapshot.table.public_id) as channel:
+            while not self._closed and clock() < until:
+                if channel.version > snapshot.table.version:
+                    snapshot = channel.frames[-1].snapshot
+                    if ready(snapshot):
+                        break
+                await channel.wait(until - clock())
+        return snapshot
+
+    async def follow(self, match_id: str, after: int, reader: str) -> AsyncGenerator[Frame | None]:
+        """Every version above `after`, in order, with a None after each quiet spell."""
+        async with self._tune_in(match_id) as channel:
+            while not self._closed:
+                frames, table = channel.frames, channel.frames[-1].snapshot.table
+                if after < frames[0].version - 1:
+                    async for frame in self._missed(channel, after, reader):
+                        yield frame
+                        after = frame.version
+                elif after < table.version:
+                    yield frames[after + 1 - frames[0].version]
+                    after += 1
+                elif table.status == "ended":
+                    return
+                elif not await channel.wait(LINGER_SECONDS if table.outcome else QUIET_SECONDS):
+                    if table.outcome:
+                        return
+                    yield None
+
+    @asynccontextmanager
+    async def _tune_in(self, match_id: str) -> AsyncIterator[_Channel]:
+        channel = self._channels.setdefault(match_id, _Channel())
+        channel.followers += 1
+        try:
+            if not channel.frames:
+                async with channel.loading:
+                    if not channel.frames:
+                        latest = await self._history.latest(match_id)
+                        channel.add(await self._history.at(latest, latest.table.version, match_id))
+            yield channel
+        finally:
+            channel.followers -= 1
+            if not channel.followers:
+                del self._channels[match_id]
+
+    async def _catch_up(self, match_id: str, channel: _Channel) -> None:
+        async with channel.loading:
+            while channel.stale and channel.frames:
+                channel.stale = False
+                until = (await self._store.matches.versions([match_id])).get(match_id, 0)
+                last = channel.frames[-1].snapshot
+                async for snapshot in self._history.following(last, until, match_id):
+                    channel.add(snapshot)
+
+    async def _missed(self, channel: _Channel, after: int, reader: str) -> AsyncIterator[Frame]:
+        """The frames from before those in the channel, or none once they have been added to it."""
+        if channel.version - after > RECENT_FRAMES:
+            async for frame in self._replayed(channel.frames[0], after, reader):
+                yield frame
+            return
+        # After a restart a whole audience is a few frames behind, and one replay serves them all.
+        async with channel.loading:
+            oldest = channel.frames[0]
+            replayed = self._replayed(oldest, after, oldest.snapshot.table.public_id)
+            missed = [frame async for frame in replayed]
+            if channel.frames[0] is oldest and len(channel.frames) + len(missed) <= RECENT_FRAMES:
+                channel.frames.extendleft(reversed(missed))
+
+    async def _replayed(self, oldest: Frame, after: int, reader: str) -> AsyncIterator[Frame]:
+        if after + 1 >= oldest.version:
+            return
+        first = await self._history.at(oldest.snapshot, after + 1, reader)
+        yield Frame(first)
+        async for snapshot in self._history.following(first, oldest.version - 1, reader):
+            if self._closed:
+                raise Rejected("unavailable", "The server is stopping.")
+            yield Frame(snapshot)

@@ -1,0 +1,106 @@
+"""Reading games as they are now, and as they were at any version."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+
+import orjson
+
+from fogtable.core.errors import Rejected
+from fogtable.core.game import Json
+from fogtable.core.position import Position
+from fogtable.core.validation import quote
+from fogtable.runtime.workers import Workers
+from fogtable.service.ids import is_id
+from fogtable.service.tables.snapshot import Snapshot
+from fogtable.store import Store
+from fogtable.store.table import Table
+
+_PAGE = 500
+_FEW = 20
+"""Replaying this many ordinary moves is quicker than a trip to a worker."""
+
+
+class History:
+    """Only the latest state is stored. Earlier ones are replayed from the log."""
+
+    def __init__(self, store: Store, workers: Workers) -> None:
+        self._matches = store.matches
+        self._workers = workers
+
+    async def latest(self, match_id: str) -> Snapshot:
+        if is_id(match_id) and (saved := await self._matches.load(match_id)):
+            return Snapshot.load(saved)
+        raise _not_found(match_id)
+
+    async def at(self, latest: Snapshot, version: int, reader: str) -> Snapshot:
+        """The game as it was at `version`, with that version's entry."""
+        match_id = latest.table.public_id
+        if version == latest.table.version:
+            entry = await self._entry(match_id, version)
+            if "move" not in entry or "events" in entry["move"]:
+                return latest._replace(entry=entry)
+        snapshot = first_snapshot(latest, await self._entry(match_id, 1))
+        async for page in self._pages(match_id, 1, version):
+            snapshot = await self._advance(snapshot, page, reader)
+        return snapshot
+
+    async def following(
+        self, snapshot: Snapshot, until: int, reader: str
+    ) -> AsyncIterator[Snapshot]:
+        """Each version after `snapshot`, up to `until`."""
+        async for page in self._pages(snapshot.table.public_id, snapshot.table.version, until):
+            for entry in page:
+                snapshot = await self._advance(snapshot, [entry], reader)
+                yield snapshot
+                await asyncio.sleep(0)  # a long catch-up must not hold the loop
+
+    async def log(self, latest: Snapshot) -> list[str]:
+        """Every entry, still encoded."""
+        pages = self._pages(latest.table.public_id, 0, latest.table.version)
+        return [entry async for page in pages for entry in page]
+
+    async def _entry(self, match_id: str, version: int) -> Json:
+        ((encoded,),) = [page async for page in self._pages(match_id, version - 1, version)]
+        entry: Json = orjson.loads(encoded)
+        return entry
+
+    async def _pages(self, match_id: str, after: int, until: int) -> AsyncIterator[list[str]]:
+        for start in range(after, until, _PAGE):
+            page = await self._matches.entries(match_id, start, min(start + _PAGE, until))
+            if not page:  # an old demo game can be deleted while it is being read
+                raise _not_found(match_id)
+            yield page
+            await asyncio.sleep(0)
+
+    async def _advance(self, snapshot: Snapshot, page: Sequence[str], reader: str) -> Snapshot:
+        if len(page) > _FEW or snapshot.position.game.is_heavy(snapshot.position.state):
+            return await self._workers.run(reader, _replay_page, snapshot, page)
+        return _replay_page(snapshot, page)
+
+
+def first_snapshot(latest: Snapshot, entry: Json) -> Snapshot:
+    game, config, seed = latest.position[:3]
+    if game.rules_version != latest.table.rules_version:
+        raise Rejected("not_found", "This game was played under other rules than this server's.")
+    return Snapshot(Table(**entry["facts"]), Position.first(game, config, seed), entry)
+
+
+def replay(snapshot: Snapshot, entries: Sequence[Json]) -> Snapshot:
+    for entry in entries:
+        position, move = snapshot.position, None
+        if "move" in entry:
+            position, move = position.redo(entry["move"])
+        if move:  # the log leaves out events that are very long
+            entry["move"].setdefault("events", list(move.events))
+        snapshot = Snapshot(snapshot.table._replace(**entry["facts"]), position, entry)
+    return snapshot
+
+
+def _replay_page(snapshot: Snapshot, page: Sequence[str]) -> Snapshot:
+    return replay(snapshot, [orjson.loads(entry) for entry in page])
+
+
+def _not_found(match_id: str) -> Rejected:
+    return Rejected(
+        "not_found", f"There is no game {quote(match_id)}. Use a game's public_id, like g_…."
+    )

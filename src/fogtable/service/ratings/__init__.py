@@ -1,0 +1,1 @@
+"""Rated results, and the leaderboards that they make."""

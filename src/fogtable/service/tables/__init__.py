@@ -1,0 +1,1 @@
+"""Hosted games, from the request for a table to its last move."""

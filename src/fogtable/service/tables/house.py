@@ -1,0 +1,88 @@
+"""What the server does by itself: it enforces deadlines and moves for the bots.
+
+What is due is stored with each game, so any node may do it, after a restart too. The version
+check in the commit lets only one succeed.
+"""
+
+import asyncio
+import logging
+from functools import partial
+
+from fogtable.core.chance import Chance
+from fogtable.core.errors import Rejected
+from fogtable.core.registry import kinds
+from fogtable.runtime.tasks import Tasks
+from fogtable.runtime.workers import Workers
+from fogtable.service.tables import lifecycle
+from fogtable.service.tables.changes import Tables
+from fogtable.service.tables.snapshot import Snapshot
+from fogtable.store import Store
+from fogtable.store.database import SECOND, now
+
+log = logging.getLogger(__name__)
+
+_SOON = SECOND
+_PER_SWEEP = 200
+
+
+class House:
+    def __init__(self, store: Store, tables: Tables, workers: Workers, tasks: Tasks) -> None:
+        self._store = store
+        self._tables = tables
+        self._workers = workers
+        self._tasks = tasks
+
+    def notice(self, snapshot: Snapshot) -> None:
+        """Attends to a game that this node has just changed, without waiting for a sweep."""
+        table = snapshot.table
+        if table.due_at and table.due_at < table.updated_at + _SOON:
+            self._start(table.public_id, table.due_at)
+
+    async def sweep(self) -> None:
+        # Games that are already attended to are still due, and must not hide those behind them.
+        for match_id in await self._store.matches.due(kinds(), len(self._tasks) + _PER_SWEEP):
+            self._start(match_id, 0)
+
+    def _start(self, match_id: str, due_at: int) -> None:
+        self._tasks.start(f"attend {match_id}", partial(self._attend, match_id, due_at))
+
+    async def _attend(self, match_id: str, due_at: int | None) -> None:
+        while due_at is not None and due_at < now() + _SOON:
+            await asyncio.sleep(max(due_at - now(), 0) / SECOND)
+            try:
+                snapshot = await self._tables.change(match_id, self._decide)
+                due_at = snapshot.table.due_at
+                if snapshot.entry is None:  # it was not due after all
+                    await self._store.write(self._store.matches.reschedule(snapshot.table))
+            except Rejected as error:
+                if error.code != "rate_limited":
+                    raise
+                due_at = now() + _SOON // 2  # the host's other tables fill the queue
+
+    async def _decide(self, snapshot: Snapshot) -> Snapshot | None:
+        table = snapshot.table
+        if table.due_at is None or now() < table.due_at:
+            return None
+        if ended := lifecycle.enforce_limits(snapshot, now()):
+            return ended
+        # One queue for each host's bots, so that a host with many tables slows only their own.
+        host = next((seat["slug"] for seat in table.seats if not seat["bot"]), "demo")
+        try:
+            return await self._workers.run(f"bots of {host}", _bot_move, snapshot)
+        except Exception as error:
+            if isinstance(error, Rejected) and error.code in ("rate_limited", "unavailable"):
+                raise
+            log.exception("The bot %s failed in %s", table.bot_to_move, table.public_id)
+            return lifecycle.forfeit(snapshot, "failed", now())
+
+
+def _bot_move(snapshot: Snapshot) -> Snapshot:
+    """A fresh bot is given its seat's view and nothing else."""
+    game, _, seed, state, count, _ = snapshot.position
+    seat = snapshot.table.to_move
+    chance = Chance(Chance(seed, f"bot/{count}").seed())  # so the bot does not hold the seed
+    bot = game.bots[str(snapshot.table.bot_to_move)](chance)
+    after = lifecycle.play(snapshot, bot(game.view(state, seat)), seat, now())
+    if after is None:
+        raise RuntimeError("the bot chose a move that does nothing")
+    return after

@@ -1,0 +1,184 @@
+"""How a table goes from waiting to ended, as pure steps from one snapshot to the next.
+
+A step that changes nothing gives None.
+"""
+
+from typing import Any
+
+from fogtable.core.errors import Rejected, illegal, malformed
+from fogtable.core.game import Event, Json
+from fogtable.core.position import NO_SEAT, Move, Position, quoted_action_id
+from fogtable.service.tables.snapshot import Snapshot
+from fogtable.store.accounts import User
+from fogtable.store.database import SECOND
+from fogtable.store.table import Seat, Table
+
+WAITING_SECONDS = 3600
+DEMO_PACE = SECOND * 7 // 10
+
+
+def create(table: Table, position: Position, now: int) -> Snapshot:
+    events: list[Event] = [{"type": "table_created"}]
+    if len(table.seats) == table.size:
+        events.append({"type": "game_started"})
+    waiting = table._replace(deadline=now + WAITING_SECONDS * SECOND)
+    table = waiting._replace(**_consequences(waiting, position, now))
+    return Snapshot(table, position, {"facts": table._asdict(), "events": events})
+
+
+def join(snapshot: Snapshot, user: User, now: int) -> Snapshot | None:
+    table = snapshot.table
+    if table.seat_of(user.slug):
+        return None
+    if table.status != "waiting":
+        raise Rejected("table_full", "This table has no free seat. Join or create another.")
+    taken = {seat["seat"] for seat in table.seats}
+    number = min(set(range(1, table.size + 1)) - taken)
+    seats = sorted([*table.seats, take_seat(number, user)], key=lambda seat: seat["seat"])
+    events: list[Event] = [{"type": "seat_taken", "seat": number}]
+    if len(seats) == table.size:
+        events.append({"type": "game_started"})
+    leavers = [slug for slug in table.leavers if slug != user.slug]
+    return _step(snapshot, now, events=events, seats=seats, leavers=leavers)
+
+
+def act(snapshot: Snapshot, user: User, action: Json, now: int) -> Snapshot | None:
+    table, position = snapshot.table, snapshot.position
+    if position.game.requires_last_action_id and quoted_action_id(action) is None:
+        raise malformed(f"The action must quote last_action_id, which is {table.last_action_id}.")
+    seat = table.seat_of(user.slug) or NO_SEAT
+    if table.status == "waiting":
+        if not seat and user.role != "admin":
+            raise Rejected("forbidden", "You have no seat in this game. Join it first.")
+        raise illegal("not_started", "Play begins when the last seat is taken. Wait for your turn.")
+    if user.role == "admin" and table.to_move not in (seat, None):
+        return _act_as_admin(snapshot, action, now)
+    return play(snapshot, action, seat, now)
+
+
+def play(
+    snapshot: Snapshot, action: Any, seat: int | None, now: int, **facts: Any
+) -> Snapshot | None:
+    position, move = snapshot.position.act(action, seat)
+    return _step(snapshot, now, position, move, **facts) if move else None
+
+
+def end(snapshot: Snapshot, user: User, now: int) -> Snapshot | None:
+    """Leaves a waiting table, resigns from a running game, or closes a finished one."""
+    table = snapshot.table
+    seat = table.seat_of(user.slug)
+    if user.slug in table.leavers:
+        return None
+    if seat is None:
+        raise Rejected("forbidden", "You have no seat in this game, so you cannot end it.")
+    leavers = [*table.leavers, user.slug]
+    closed: list[Event] = [{"type": "game_ended"}]
+    if table.status == "waiting":
+        return _leave(snapshot, seat, leavers, now)
+    if table.status in ("won", "lost"):
+        return _step(snapshot, now, events=closed, status="ended")
+    position, move = snapshot.position.forfeit(seat, "resigned")
+    if move is None:
+        return None
+    if table.size == 1:
+        return _step(snapshot, now, position, move, closed, status="ended")
+    return _step(snapshot, now, position, move, leavers=leavers)
+
+
+def forfeit(snapshot: Snapshot, cause: str, now: int) -> Snapshot | None:
+    """Takes the seat to move out of the game."""
+    if snapshot.table.to_move is None:
+        return None
+    return _step(snapshot, now, *snapshot.position.forfeit(snapshot.table.to_move, cause))
+
+
+def enforce_limits(snapshot: Snapshot, now: int) -> Snapshot | None:
+    """Ends a table that never filled, a game that is too long, or a turn that is out of time."""
+    table, position = snapshot.table, snapshot.position
+    if table.outcome:
+        return None
+    if _is_too_long(position):
+        return _step(snapshot, now, *position.halt("too_long"))
+    if table.deadline is None or now < table.deadline or table.bot_to_move:
+        return None
+    if table.status == "waiting":
+        return _step(snapshot, now, *position.halt("expired"), status="ended")
+    return forfeit(snapshot, "timed_out", now)
+
+
+def take_seat(number: int, user: User) -> Seat:
+    return Seat(seat=number, slug=user.slug, name=user.name, bot=user.role == "bot")
+
+
+def _act_as_admin(snapshot: Snapshot, action: Json, now: int) -> Snapshot | None:
+    try:
+        return play(snapshot, action, None, now, leaderboard=None)
+    except Rejected as error:
+        if error.code != "invalid_move" or snapshot.table.size == 1:
+            raise
+        # The rules' own message is meant for the seat, and may list what it holds.
+        raise illegal(str(error.reason), "The seat to move may not do that now.") from None
+
+
+def _leave(snapshot: Snapshot, seat: int, leavers: list[str], now: int) -> Snapshot:
+    seats = [each for each in snapshot.table.seats if each["seat"] != seat]
+    events: list[Event] = [{"type": "seat_left", "seat": seat}]
+    if any(not each["bot"] for each in seats):
+        return _step(snapshot, now, events=events, seats=seats, leavers=leavers)
+    position, move = snapshot.position.halt("abandoned")
+    return _step(
+        snapshot, now, position, move, events, seats=seats, leavers=leavers, status="ended"
+    )
+
+
+def _step(
+    snapshot: Snapshot,
+    now: int,
+    position: Position | None = None,
+    move: Move | None = None,
+    events: list[Event] | None = None,
+    **facts: Any,
+) -> Snapshot:
+    table, position = snapshot.table, position or snapshot.position
+    facts |= _consequences(table._replace(**facts) if facts else table, position, now)
+    entry: Json = {"facts": facts}
+    if move:
+        entry["move"] = move.to_json(position.game)
+    if events:
+        entry["events"] = events
+    return Snapshot(table._replace(**facts), position, entry)
+
+
+def _consequences(table: Table, position: Position, now: int) -> Json:
+    """The facts of the table's next version that follow from the position: status and clock."""
+    facts: Json = {
+        "version": table.version + 1,
+        "updated_at": now,
+        "last_action_id": position.last_action_id,
+    }
+    if table.outcome:
+        return facts
+    if outcome := position.outcome:
+        return facts | {
+            "status": "ended" if table.status == "ended" else "won" if outcome.winner else "lost",
+            "to_move": None,
+            "deadline": None,
+            "due_at": None,
+            "outcome": outcome.to_json(),
+            "finished_at": now,
+        }
+    if len(table.seats) < table.size:
+        return facts | {"due_at": table.deadline}
+    to_move = position.to_move
+    if (to_move, position.last_action_id) == (table.to_move, table.last_action_id):
+        return facts  # another seat's resignation buys the mover no time
+    due_at = deadline = now + round(table.turn_seconds * SECOND)
+    if _is_too_long(position):
+        due_at = now
+    elif to_move and table.seats[to_move - 1]["bot"]:
+        due_at = now if table.demo_slot is None else now + DEMO_PACE
+    return facts | {"status": "playing", "to_move": to_move, "deadline": deadline, "due_at": due_at}
+
+
+def _is_too_long(position: Position) -> bool:
+    return position.last_action_id >= position.game.max_actions(position.config)

@@ -1,0 +1,109 @@
+"""`check_game` passes the example, and names the fault in each broken copy of it."""
+
+import random
+import runpy
+from dataclasses import replace
+
+import pytest
+
+from fogtable import Rejected
+from fogtable.testing import check_game
+from tests.example import EXAMPLE
+
+example = runpy.run_path(str(EXAMPLE / "liars_dice.py"))
+LiarsDice, State, Challenge = example["LiarsDice"], example["State"], example["Challenge"]
+
+
+class ViewShowsEveryCup(LiarsDice):
+    def view(self, state, viewer):
+        return replace(super().view(state, viewer), dice=sum(state.cups, ()))
+
+
+class SpectatorSeesTheMoversCup(LiarsDice):
+    def view(self, state, viewer):
+        return super().view(state, viewer or state.turn)
+
+
+class EventShowsTheBiddersCup(LiarsDice):
+    def apply(self, state, action, chance):
+        after, events = super().apply(state, action, chance)
+        return after, [{**event, "cup": list(state.cups[state.turn - 1])} for event in events]
+
+
+class EventHidesTheBiddersCup(EventShowsTheBiddersCup):
+    def view_event(self, event, viewer):
+        return {key: value for key, value in event.items() if key != "cup"}
+
+
+class ErrorCountsTheDice(LiarsDice):
+    def apply(self, state, action, chance):
+        try:
+            return super().apply(state, action, chance)
+        except Rejected:
+            ones = sum(state.cups, ()).count(1)
+            raise Rejected("invalid_move", f"No. There are {ones} ones.") from None
+
+
+class ApplyChangesItsInput(LiarsDice):
+    def apply(self, state, action, chance):
+        after, events = super().apply(state, action, chance)
+        object.__setattr__(state, "cups", tuple(tuple(sorted(cup)) for cup in state.cups))
+        return replace(after, cups=state.cups), events
+
+    def view(self, state, viewer):
+        view = super().view(state, viewer)
+        return replace(view, dice=tuple(sorted(view.dice)))
+
+
+class OffersAChallengeBeforeAnyBid(LiarsDice):
+    def legal_actions(self, state):
+        return super().legal_actions(state) if state.bid else [Challenge()]
+
+
+class AcceptsABidThatItDoesNotOffer(LiarsDice):
+    def apply(self, state, action, chance):
+        unbid = state if action.type == "challenge" else replace(state, bid=None)
+        return super().apply(unbid, action, chance)
+
+
+class DealsWithGlobalRandom(LiarsDice):
+    def setup(self, config, chance):
+        return State(tuple(tuple(random.choices(range(1, 7), k=3)) for _ in range(2)))
+
+
+class RollsAgainWithGlobalRandom(LiarsDice):
+    def apply(self, state, action, chance):
+        cups = DealsWithGlobalRandom().setup(None, chance).cups
+        return super().apply(replace(state, cups=cups), action, chance)
+
+
+@pytest.fixture
+def check():
+    before = random.getstate()
+    random.seed(0)
+    yield lambda game_type: check_game(game_type())
+    random.setstate(before)
+
+
+@pytest.mark.parametrize("sound", [LiarsDice, EventHidesTheBiddersCup])
+def test_a_sound_game_passes(check, sound):
+    check(sound)
+
+
+@pytest.mark.parametrize(
+    ("broken", "fault"),
+    [
+        (ViewShowsEveryCup, "the view of .* leaks a secret"),
+        (SpectatorSeesTheMoversCup, "the view of a spectator leaks a secret"),
+        (EventShowsTheBiddersCup, "the events that .* sees leak a secret"),
+        (ErrorCountsTheDice, "the error that .* leaks a secret"),
+        (ApplyChangesItsInput, "changed the state that it was given"),
+        (OffersAChallengeBeforeAnyBid, "legal_actions and apply disagree"),
+        (AcceptsABidThatItDoesNotOffer, "legal_actions and apply disagree"),
+        (DealsWithGlobalRandom, "does not replay|replay ends in another state"),
+        (RollsAgainWithGlobalRandom, "gives another state when sent again"),
+    ],
+)
+def test_a_broken_game_fails_for_its_own_fault(check, broken, fault):
+    with pytest.raises(AssertionError, match=fault):
+        check(broken)

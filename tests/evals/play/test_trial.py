@@ -1,0 +1,92 @@
+"""The referee: retries, moves that do nothing, and caps."""
+
+import pytest
+
+import fogtable
+from fogtable.evals.play.trial import Reply, Trial
+from fogtable.evals.runs.result import finish
+from fogtable.evals.runs.settings import new_settings
+
+OFF_BOARD = Reply({"type": "open", "x": 99, "y": 0})
+
+
+def trial_of(suite="expert", index=0, **settings):
+    return Trial(new_settings("test", suite, "1", baseline=False, **settings), index)
+
+
+def flag(trial, symbol="#"):
+    y, x = divmod(trial.view().cells.index(symbol), trial.view().width)
+    return Reply({"type": "flag", "x": x, "y": y})
+
+
+def test_an_illegal_move_is_counted_and_its_error_kept_for_the_retry():
+    trial = trial_of()
+    trial.submit(OFF_BOARD)
+    assert "off the board" in trial.refused[0][1]
+    trial.submit(flag(trial))
+    assert (trial.moves, trial.illegal_moves, trial.refused) == (1, 1, [])
+
+
+@pytest.mark.parametrize(
+    "reply", [OFF_BOARD, Reply({"type": "open", "x": 3, "y": 3}), Reply(None, "No move.")]
+)
+def test_the_game_is_lost_when_the_retries_run_out(reply):
+    trial = trial_of(retries=2)
+    for _ in range(3):
+        assert not trial.is_over
+        trial.submit(reply)
+    result = finish(trial).result
+    assert (result.won, result.ending, result.illegal_moves) == (False, "illegal_moves", 3)
+    assert fogtable.verify(trial.match.record()).outcome.reason == "illegal_moves"
+
+
+def test_retries_are_for_each_move():
+    trial = trial_of(retries=1)
+    for _ in range(5):
+        trial.submit(OFF_BOARD)
+        trial.submit(flag(trial))
+    assert not trial.is_over
+
+
+def test_a_flag_that_goes_on_and_off_ends_the_game():
+    trial = trial_of()
+    toggle = flag(trial)
+    while not trial.is_over:
+        trial.submit(toggle)
+    assert (trial.match.outcome.reason, trial.moves) == ("repetition", 9)
+
+
+@pytest.mark.parametrize(
+    ("cap", "limit"), [("move", {"max_moves": 3}), ("token", {"max_tokens": 25})]
+)
+def test_a_cap_ends_the_game(cap, limit):
+    trial = trial_of(**limit)
+    while not trial.is_over:
+        trial.submit(flag(trial)._replace(input_tokens=9, output_tokens=1))
+    assert (trial.match.outcome.reason, trial.moves) == (f"{cap}_cap", 3)
+
+
+def test_a_reply_of_any_text_is_kept_as_a_comment():
+    trial = trial_of()
+    trial.submit(flag(trial)._replace(text="\0\ud800" + "long " * 500 + "so I flag it."))
+    assert trial.match.moves[-1].comment.endswith("so I flag it.")
+
+
+def test_spy_alley_is_played_out_after_the_agent_is_gone():
+    trial = trial_of("spy-alley", index=2, retries=0)
+    assert trial.view().seat == trial.match.to_move == 3
+    trial.submit(Reply({"player_action": "pass"}))
+    assert finish(trial).result.ending == "illegal_moves"
+    assert fogtable.verify(trial.match.record()).outcome.ranks[2] == 4
+
+
+def test_spy_alley_is_graded_for_the_agents_seat_alone():
+    trial = trial_of("spy-alley")
+    mine = trial.view().me.identity
+    trial.submit(
+        Reply({"player_action": "make_accusation", "target_player_id": 2, "nationality": mine})
+    )
+    result = finish(trial).result
+    assert (result.ending, result.lost_by) == ("wrong_accusation", "impossible_accusation")
+    assert result.blunders == result.graded == 1 < trial.match.review()["summary"]["graded"]
+    assert "the accuser's own identity" in result.worst_mistake.explanation

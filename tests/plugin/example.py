@@ -1,7 +1,0 @@
-"""Where the example plug-in and its guide are."""
-
-from pathlib import Path
-
-ROOT = Path(__file__).parents[2]
-EXAMPLE = ROOT / "examples" / "liars_dice"
-GUIDE = ROOT / "docs" / "adding-a-game.md"
