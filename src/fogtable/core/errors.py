@@ -17,6 +17,9 @@ Code = Literal[
     "invalid_signup",
     "rate_limited",
     "unavailable",
+    "unsupported_game",
+    "misconfigured",
+    "damaged",
 ]
 
 STATUS: dict[Code, int] = {
@@ -34,6 +37,9 @@ STATUS: dict[Code, int] = {
     "invalid_signup": 422,
     "rate_limited": 429,
     "unavailable": 503,
+    "unsupported_game": 410,
+    "misconfigured": 500,
+    "damaged": 500,
 }
 
 
@@ -70,3 +76,23 @@ def malformed(message: str) -> Rejected:
 def illegal(reason: str, message: str) -> Rejected:
     """A well-formed move that the rules do not allow here."""
     return Rejected("invalid_move", message, reason=reason)
+
+
+def unsupported(message: str) -> Rejected:
+    """A stored game whose plug-in, or whose version of the rules, is not installed."""
+    return Rejected("unsupported_game", message)
+
+
+def misconfigured(message: str) -> Rejected:
+    """A fault in how Fogtable was set up: a missing extra, a port in use, a broken plug-in."""
+    return Rejected("misconfigured", message)
+
+
+def damaged(message: str) -> Rejected:
+    """Something that Fogtable stored, and that no longer reads as it was written."""
+    return Rejected("damaged", message)
+
+
+def unreachable(message: str) -> Rejected:
+    """A database, a scheduler or a provider that does not answer. Later it may."""
+    return Rejected("unavailable", message)

@@ -58,6 +58,8 @@ class Game(ABC, Generic[Config, State, Action, View]):
     """The rules on one page, for a model."""
     rules_version: ClassVar[int] = 1
     """Rises when a seed and a list of actions would give another game."""
+    earlier_rules: ClassVar[tuple[type["AnyGame"], ...]] = ()
+    """The game as it was under each older `rules_version`, for its records and running games."""
 
     config_type: ClassVar[Any]
     state_type: ClassVar[Any]
@@ -171,6 +173,10 @@ class Game(ABC, Generic[Config, State, Action, View]):
     def review_text(self, review: Json) -> str:
         """A review, in short, for a model or a terminal."""
         return f"{self.title} has no grader."
+
+    def debrief(self, match: "Match", review: Json, seat: Viewer) -> str:
+        """What one seat, or a spectator, can learn from a finished match and its review."""
+        return self.review_text(review)
 
     def odds(self, view: View) -> Json | None:
         """What the exact odds say about a view, for spectators."""
