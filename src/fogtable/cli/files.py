@@ -1,6 +1,5 @@
 """What the commands share: reading a file however it was saved, and printing JSON."""
 
-import codecs
 import json
 import sys
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from fogtable.core.errors import malformed
+from fogtable.runtime.text import decode
 
 MAX_FILE_BYTES = 64 * 2**20
 
@@ -24,9 +24,8 @@ def read_text(path: Path) -> str:
         raise malformed(f"Cannot read {path}: {error.strerror}.") from None
     if len(raw) > MAX_FILE_BYTES:
         raise malformed(f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB.")
-    is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return raw.decode("utf-16" if is_utf16 else "utf-8-sig")
+        return decode(raw)
     except UnicodeDecodeError:
         raise malformed(f"{path} is not text in UTF-8 or UTF-16. Save it as UTF-8.") from None
 
