@@ -29,8 +29,8 @@ def review(
         graded = match.review()
         text = match.game.review_text(graded)
     elif isinstance(data, dict) and "moves" in data:
-        graded = review_foreign(data)
-        text = review_text(graded)
+        foreign = review_foreign(data)
+        graded, text = dict(foreign), review_text(foreign)
     else:
         raise malformed(
             f"{file} is neither a Fogtable record nor a game with width, height, mines and moves. "

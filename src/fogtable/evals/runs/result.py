@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, NonNegativeInt
 
 from fogtable.core.game import Json
 from fogtable.evals.play.trial import Trial, excerpt
-from fogtable.games.minesweeper.review import grader as minesweeper
+from fogtable.games.minesweeper.review import grades as minesweeper
 from fogtable.games.spy_alley.review import grader as spy_alley
 
 BLUNDERS = (*minesweeper.BLUNDERS, *spy_alley.BLUNDERS)

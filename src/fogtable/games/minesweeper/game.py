@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
@@ -11,7 +11,7 @@ from fogtable.games.minesweeper import text
 from fogtable.games.minesweeper.bots import BOTS
 from fogtable.games.minesweeper.odds import OverBudget, exact_odds
 from fogtable.games.minesweeper.picture import PICTURE
-from fogtable.games.minesweeper.review import review_match, review_text
+from fogtable.games.minesweeper.review import Review, review_match, review_text
 from fogtable.games.minesweeper.rules import actions, play, secrets
 from fogtable.games.minesweeper.rules.actions import Action, MinesweeperAction
 from fogtable.games.minesweeper.rules.config import PRESETS, Config, MinesweeperConfig, read_config
@@ -87,10 +87,10 @@ class Minesweeper(Game[Config, State, Action, View]):
         return BOTS
 
     def review(self, match: "Match") -> Json:
-        return review_match(match)
+        return dict(review_match(match))
 
     def review_text(self, review: Json) -> str:
-        return review_text(review)
+        return review_text(cast(Review, review))
 
     def odds(self, view: View) -> Json:
         try:

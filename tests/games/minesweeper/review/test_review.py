@@ -46,6 +46,8 @@ def test_opening_a_provable_mine_is_a_blunder_with_a_reason():
         "verdict": "known_mine",
         "risk": 1,
         "best_risk": 0,
+        "excess_risk": 1,
+        "reckless": False,
         "explanation": "(x=3, y=1) was a certain mine, given the 1 at (x=2, y=0); (x=3, y=2) was "
         "certainly safe, given the 1 at (x=2, y=0) and the 1 at (x=2, y=1).",
         "safe_cell": {"x": 3, "y": 2},
@@ -63,6 +65,37 @@ def test_a_forced_guess_is_no_blunder_even_if_it_is_not_the_safest():
     assert (move["verdict"], move["risk"], move["best_risk"]) == ("forced_guess", 1 / 3, 1 / 8)
     assert "explanation" not in move
     assert (graded["summary"]["blunders"], graded["summary"]["lost_by"]) == (0, "forced_guess")
+
+
+def test_a_fatal_guess_far_from_the_safest_gets_both_figures():
+    graded = review([[1, 1], [3, 2]], ("open", 0, 0), ("open", 1, 1))
+    assert [move["excess_risk"] for move in graded["moves"]] == [None, 1 / 3 - 1 / 8]
+    summary = graded["summary"]
+    assert (summary["excess_risk"], summary["reckless"]) == (1 / 3 - 1 / 8, 0)
+    assert not summary["bad_luck"]
+    text = review_text(graded)
+    assert "Lost on a guess with a risk of 33.3%, when the safest cell had 12.5%." in text
+    assert "luck" not in text
+
+
+def test_a_guess_that_is_likelier_a_mine_than_not_is_reckless_if_another_was_safer():
+    graded = review([[1, 0], [1, 1], [3, 2]], ("open", 0, 0), ("open", 1, 1))
+    assert [move["reckless"] for move in graded["moves"]] == [False, True]
+    assert (graded["summary"]["reckless"], graded["summary"]["blunders"]) == (1, 0)
+    assert "Lost on a reckless guess with a risk of 66.7%" in review_text(graded)
+    no_choice = review([[1, 0], [1, 1]], ("open", 0, 0), ("open", 1, 1), width=2, height=2)
+    assert (no_choice["moves"][1]["risk"], no_choice["summary"]["reckless"]) == (2 / 3, 0)
+
+
+def test_the_safest_guess_and_an_unavoidable_toss_are_bad_luck():
+    safest = review([[1, 1], [3, 2]], ("open", 0, 0), ("open", 3, 2))
+    # No number can ever tell which of the two cells at the left end is the mine.
+    moves = ("open", 1, 0), ("open", 1, 1), ("open", 2, 0), ("open", 2, 1), ("open", 0, 0)
+    toss = review([[0, 0], [3, 0], [7, 1]], *moves, width=9, height=2)
+    assert (toss["moves"][-1]["risk"], toss["moves"][-1]["best_risk"]) == (0.5, 0.1)
+    for graded in safest, toss:
+        assert graded["summary"]["bad_luck"]
+        assert "Bad luck" in review_text(graded)
 
 
 def test_flags_are_graded_but_are_no_evidence():

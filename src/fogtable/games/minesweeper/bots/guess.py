@@ -34,9 +34,8 @@ def best_guess(odds: Odds) -> int:
             with suppress(OverBudget):
                 return perfect_guess(table.shape, cells, clues, mines, Budget(_ENDGAME_STEPS))
         tosses = find_tosses(table, budget)
-        for cell, lost in tosses.inside.items():
-            if lost >= table.risk[cell] - 1e-9:  # all of its risk is lost anyway
-                return cell
+        if due := tosses.due(table):
+            return due[0]
         cells = lookahead.candidates(table, tosses)
         if len(cells) == 1:
             return cells[0]

@@ -26,6 +26,10 @@ class Tosses(NamedTuple):
     beside: dict[int, float]
     """Those that it would settle if it were safe."""
 
+    def due(self, table: Table) -> list[int]:
+        """The cells whose whole risk is lost anyway."""
+        return [cell for cell, lost in self.inside.items() if lost >= table.risk[cell] - 1e-9]
+
 
 def find_tosses(table: Table, budget: Budget) -> Tosses:
     inside: dict[int, float] = {}

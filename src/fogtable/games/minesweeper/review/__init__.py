@@ -2,6 +2,7 @@
 
 from fogtable.games.minesweeper.review.foreign import review_foreign
 from fogtable.games.minesweeper.review.grader import review_match
+from fogtable.games.minesweeper.review.grades import Grade, Review
 from fogtable.games.minesweeper.review.text import review_text
 
-__all__ = ["review_foreign", "review_match", "review_text"]
+__all__ = ["Grade", "Review", "review_foreign", "review_match", "review_text"]

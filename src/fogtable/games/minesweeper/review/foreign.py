@@ -7,9 +7,10 @@ from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from fogtable.core.errors import Rejected, malformed
-from fogtable.core.game import Event, Json
+from fogtable.core.game import Event
 from fogtable.core.validation import Integer, quote, read
 from fogtable.games.minesweeper.review.grader import review_moves
+from fogtable.games.minesweeper.review.grades import Review
 from fogtable.games.minesweeper.rules import play
 from fogtable.games.minesweeper.rules.actions import Action, MinesweeperAction
 from fogtable.games.minesweeper.rules.board import grid
@@ -25,7 +26,7 @@ class ForeignGame(TypedDict):
     moves: Annotated[list[MinesweeperAction], Field(max_length=MAX_MOVES)]
 
 
-def review_foreign(data: object) -> Json:
+def review_foreign(data: object) -> Review:
     game = read(TypeAdapter(ForeignGame), data, "game")
     config = Config(game["width"], game["height"], len(game["mines"]), flag_win=False)
     start = play.new_state(config, "")._replace(layout=_layout(game))
