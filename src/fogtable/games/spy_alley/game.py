@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -10,12 +10,16 @@ from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
 from fogtable.core.game import BotFactory, Event, Game, Json, Outcome, Viewer
 from fogtable.core.match import Match
+from fogtable.core.position import Position
 from fogtable.core.tuples import build
 from fogtable.core.validation import AS_INTEGER
 from fogtable.games.spy_alley.bots import BOTS
 from fogtable.games.spy_alley.formats.schema import SpyAlleyView
 from fogtable.games.spy_alley.picture import PICTURE
-from fogtable.games.spy_alley.review.grader import review_match, review_text
+from fogtable.games.spy_alley.review import review_of
+from fogtable.games.spy_alley.review.schema import Review
+from fogtable.games.spy_alley.review.steps import steps_from
+from fogtable.games.spy_alley.review.text import debrief, review_text
 from fogtable.games.spy_alley.rules import actions, elimination, options, play, secrets
 from fogtable.games.spy_alley.rules.actions import Action, SpyAlleyAction
 from fogtable.games.spy_alley.rules.board import MAX_PLAYERS, MIN_PLAYERS, STEPS
@@ -132,10 +136,15 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
         return BOTS
 
     def review(self, match: Match) -> Json:
-        return review_match(match)
+        assert match.outcome
+        first = Position.first(self, match.position.config, match.position.seed)
+        return dict(review_of(list(steps_from(first, match.moves)), match.outcome))
 
     def review_text(self, review: Json) -> str:
-        return review_text(review)
+        return review_text(cast(Review, review))
+
+    def debrief(self, match: Match, review: Json, seat: Viewer) -> str:
+        return debrief(cast(Review, review), seat) if seat else self.review_text(review)
 
     def rate(self, config: Json, bots: Sequence[str]) -> tuple[SpyAlleyConfig, str]:
         chosen = self.read_config({"players": 4, **config})

@@ -5,7 +5,8 @@ from pydantic import TypeAdapter
 
 from fogtable import Chance
 from fogtable.core.position import visible_events
-from fogtable.games.spy_alley.rules.actions import Accuse, RollDie
+from fogtable.games.spy_alley.game import SpyAlley
+from fogtable.games.spy_alley.rules.actions import Accuse, Buy, RollDie
 from fogtable.testing import check_game
 from tests.games.spy_alley.tables import bot_steps, charge, eliminator, send, staged
 
@@ -25,6 +26,21 @@ def test_short_games_conform(players):
 @pytest.mark.parametrize("players", range(2, 7))
 def test_a_whole_game_conforms(players):
     check_game("spy_alley", {"players": players}, games=1, max_actions=2000, policy=rarely_accuse)
+
+
+def test_the_warning_of_a_full_set_conforms():
+    def hoard(legal, chance):
+        baskets = [action for action in legal if isinstance(action, Buy)]
+        return baskets[-1] if baskets else rarely_accuse(legal, chance)
+
+    class Watched(SpyAlley):
+        def text(self, view):
+            texts.append(super().text(view))
+            return texts[-1]
+
+    texts = []
+    check_game(Watched(), {"players": 3}, games=1, policy=hoard)
+    assert sum("Their next move could reach" in text for text in texts) > 10
 
 
 def sight(match, viewer):

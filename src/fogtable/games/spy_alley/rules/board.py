@@ -1,5 +1,6 @@
 """What is printed in the box: the nationalities, the items, their prices and the 33 spaces."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 Nationality = Literal["french", "german", "spanish", "italian", "american", "russian"]
@@ -119,6 +120,13 @@ def missing(nationality: Nationality, equipment: frozenset[Item], wild_cards: in
     """How many more items a spy of this nationality needs in order to win."""
     short = SET_SIZE - len(equipment & _MEMBERS[nationality]) - wild_cards
     return short if short > 0 else 0
+
+
+@lru_cache(maxsize=256)
+def full_sets(equipment: frozenset[Item], wild_cards: int) -> frozenset[Nationality]:
+    if len(equipment) + wild_cards < SET_SIZE:
+        return frozenset()
+    return frozenset([each for each in NATIONALITIES if not missing(each, equipment, wild_cards)])
 
 
 def without(hand: tuple[int, ...], card: int) -> tuple[int, ...]:

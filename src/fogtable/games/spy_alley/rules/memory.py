@@ -14,11 +14,10 @@ from fogtable.games.spy_alley.rules.board import (
     ALLEY,
     NATIONALITIES,
     NATIONALITY_OF,
-    SET_SIZE,
     SPACES,
     Item,
     Nationality,
-    missing,
+    full_sets,
 )
 from fogtable.games.spy_alley.rules.game_board import (
     AtFork,
@@ -179,14 +178,7 @@ def _note_takeover(survivor: Dossier, seat: int, loser: Dossier) -> Dossier:
 
 
 def _full_sets(player: Player) -> frozenset[Nationality]:
-    return _complete(player.equipment, player.wild_cards)
-
-
-@lru_cache(maxsize=256)
-def _complete(equipment: frozenset[Item], wild_cards: int) -> frozenset[Nationality]:
-    if len(equipment) + wild_cards < SET_SIZE:
-        return frozenset()
-    return frozenset([each for each in NATIONALITIES if not missing(each, equipment, wild_cards)])
+    return full_sets(player.equipment, player.wild_cards)
 
 
 @lru_cache(maxsize=1024)

@@ -18,7 +18,6 @@ _SPACE_NAMES = {
     "spy_eliminator": "spy eliminator",
     "confiscate_materials": "confiscate materials",
 }
-_CAUSES = {"resigned": "resigned", "timed_out": "ran out of time"}
 
 
 def space_name(location: int) -> str:
@@ -90,10 +89,6 @@ def sentence(event: Event, names: Mapping[int, str] | None = None) -> str:
             embassy = event["reason"]["name"] == "by_embassy"
             how = "at their embassy, with a full set" if embassy else "as the last spy left"
             return f"{name('winning_player_id')} won {how}."
-        case "seat_forfeited":
-            return f"{name('seat')} {_CAUSES.get(event['cause'], 'forfeited')}."
-        case "game_halted":
-            return f"The game was stopped with no winner: {event['cause'].replace('_', ' ')}."
     return f"{event['type'].replace('_', ' ').capitalize()}."
 
 

@@ -20,8 +20,10 @@ from fogtable.games.spy_alley.rules.board import (
     NATIONALITIES,
     SALARY,
     SETS,
+    START,
     STEPS,
     Item,
+    full_sets,
     missing,
     route,
 )
@@ -55,6 +57,8 @@ def describe(view: View) -> str:
     if view.recent:
         heading = "Your last action and since:" if view.seat else "Lately:"
         lines.append(" ".join([heading, *map(sentence, view.recent)]))
+    if not isinstance(view.phase, GameOver):
+        lines += [threat for spy in view.opponents if (threat := _threat(view, spy))]
     return "\n".join(lines + _prompt(view))
 
 
@@ -115,6 +119,18 @@ def _clues(view: View, spy: Spy) -> dict[str, str]:
 def _counts(tally: Tally) -> str:
     counted = zip(NATIONALITIES, tally, strict=True)
     return ", ".join(f"{nation} {count}" for nation, count in counted if count)
+
+
+def _threat(view: View, spy: Spy) -> str | None:
+    full = full_sets(spy.equipment, spy.wild_cards)
+    if not (sets := [each for each in view.could_be(spy) if each in full]):
+        return None
+    ahead = {end for steps in STEPS for end in route(spy.location, steps, spy.money).ends}
+    near = [place(EMBASSY[each]) for each in sets if EMBASSY[each] in ahead]
+    return (
+        f"Threat: seat {spy.seat} has a full set as the {listed(sets, 'or')} spy, and if that is "
+        "who they are, they win on reaching their embassy."
+    ) + (f" Their next move could reach {listed(near, 'or')}." if near else "")
 
 
 def _prompt(view: View) -> list[str]:
@@ -192,7 +208,8 @@ def _accusation(seats: list[int], stakes: str) -> str:
 
 def _reach(me: Spy, steps: int) -> str:
     ends, passes_start = route(me.location, steps, me.money)
-    return " or ".join(_landing(me, end) for end in ends) + f" with +${SALARY}" * passes_start
+    is_paid = passes_start or START in ends
+    return " or ".join(_landing(me, end) for end in ends) + f" with +${SALARY}" * is_paid
 
 
 def _landing(me: Spy, location: int) -> str:

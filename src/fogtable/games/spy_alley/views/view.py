@@ -1,6 +1,7 @@
 """What one seat, or a spectator, knows."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from fogtable.core.game import Event, Json, Viewer
@@ -80,6 +81,14 @@ class View(NamedTuple):
         closed = spy.dossier.ruled_out | self.out_of_play
         mine = self.me.identity if self.seat else None
         return [each for each in NATIONALITIES if each not in closed and each != mine]
+
+    def possible(self, seat: int) -> list[Nationality]:
+        """Those of an opponent's `could_be` that leave every other opponent an identity too."""
+        opponents = self.opponents
+        index = opponents.index(self.players[seat - 1])
+        deals = product(*map(self.could_be, opponents))
+        found = {deal[index] for deal in deals if len(set(deal)) == len(deal)}
+        return [each for each in NATIONALITIES if each in found]
 
     def _ids(self) -> dict[int, int]:
         return {spy.seat: spy.seat for spy in self.players if spy.active}
