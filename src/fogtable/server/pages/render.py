@@ -2,16 +2,15 @@
 
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse, Response
 
 from fogtable.core.errors import Rejected
 from fogtable.core.registry import games
 from fogtable.server.http.caller import Caller
 from fogtable.server.http.responses import with_retry_after
-from fogtable.server.pages import captions
 from fogtable.server.pages.assets import asset_url
 from fogtable.service.ratings.leaderboards import leaderboards
+from fogtable.site.templating import environment
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -24,17 +23,7 @@ _HEADERS = {
     "Vary": "Accept",
 }
 
-_TEMPLATES = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_TEMPLATES.globals.update(
-    asset=asset_url, captions=captions, all_games=games, leaderboards=leaderboards
-)
+_TEMPLATES = environment(asset=asset_url, all_games=games, leaderboards=leaderboards)
 
 
 def fill(template: str, **values: Any) -> str:

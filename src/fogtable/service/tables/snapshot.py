@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fogtable.core.game import Event, Json, Outcome, Viewer
+from fogtable.core.narration import tell
 from fogtable.core.position import Position, visible_events
 from fogtable.core.registry import find_game
-from fogtable.service.tables.narration import tell
 from fogtable.store.database import SECOND
 from fogtable.store.matches import Saved
 from fogtable.store.table import Table

@@ -1,7 +1,5 @@
 import { svg } from "../../dom.js";
 
-const ART = new URL("art.svg", import.meta.url);
-
 /** Flags differ mostly in colour, so each comes with its letters or its name. */
 export const LETTERS = {
   french: "FR",
@@ -17,7 +15,7 @@ export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 /** A drawing from art.svg, centred on a point. */
 export function place(name, x, y, width, height = width, attributes = {}) {
   const box = { x: x - width / 2, y: y - height / 2, width, height };
-  return svg("use", { href: `${ART}#${name}`, ...box, ...attributes });
+  return svg("use", { href: `#${name}`, ...box, ...attributes });
 }
 
 /** A drawing from art.svg, to stand in a line of text. */
@@ -25,6 +23,6 @@ export function inline(name, className) {
   return svg(
     "svg",
     { class: className, "aria-hidden": true },
-    svg("use", { href: `${ART}#${name}` }),
+    svg("use", { href: `#${name}` }),
   );
 }

@@ -41,18 +41,11 @@ const LABELS = {
 };
 
 export function createBoard() {
-  const city = {
-    href: new URL("city.svg", import.meta.url),
-    x: 100,
-    y: 100,
-    width: 600,
-    height: 400,
-  };
   return svg(
     "svg",
     { class: "spy-board", viewBox: "-10 -10 820 620", role: "img", "aria-label": "The board" },
     svg("rect", { class: "edge", x: -10, y: -10, width: 820, height: 620, rx: 18 }),
-    svg("image", city),
+    place("city", 400, 300, 600, 400),
     lane(),
     svg("text", { class: "name", x: 440, y: 272 }, "Spy Alley"),
     data.spaces.map(space),

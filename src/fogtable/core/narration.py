@@ -1,9 +1,11 @@
 """Events in plain sentences: the table's own here, and the rest by the game."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 
+from typing_extensions import TypedDict
+
 from fogtable.core.game import AnyGame, Event
-from fogtable.store.table import Seat
 
 _FORFEITS = {"resigned": "resigned", "timed_out": "ran out of time"}
 _HALTS = {
@@ -11,16 +13,33 @@ _HALTS = {
     "expired": "The table closed, because it never filled.",
     "abandoned": "The table closed, because everyone left.",
 }
+_RIGHT_TO_LEFT = frozenset({"R", "AL", "AN", "RLE", "RLO", "RLI"})
 
 
-def tell(game: AnyGame, events: Sequence[Event], seats: Sequence[Seat]) -> list[str]:
-    taken = [seat["name"] for seat in seats]
-    names = {
-        # Three bluffers at one table must be told apart.
-        seat["seat"]: seat["name"] + (f" {seat['seat']}" if taken.count(seat["name"]) > 1 else "")
-        for seat in seats
-    }
+class Named(TypedDict):
+    seat: int
+    name: str
+
+
+def tell(game: AnyGame, events: Sequence[Event], seats: Sequence[Named]) -> list[str]:
+    names = seat_names(seats)
     return [sentence for event in events if (sentence := _sentence(game, event, names))]
+
+
+def seat_names(seats: Sequence[Named]) -> dict[int, str]:
+    """What a sentence calls each seat. Three bluffers at one table must be told apart."""
+    taken = [seat["name"] for seat in seats]
+    return {
+        seat["seat"]: isolate(name) + (f" {seat['seat']}" if taken.count(name) > 1 else "")
+        for seat, name in zip(seats, taken, strict=True)
+    }
+
+
+def isolate(name: str) -> str:
+    """A right-to-left name would otherwise reorder the words and numbers next to it."""
+    if name.isascii() or _RIGHT_TO_LEFT.isdisjoint(map(unicodedata.bidirectional, name)):
+        return name
+    return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"
 
 
 def _sentence(game: AnyGame, event: Event, names: Mapping[int, str]) -> str | None:
@@ -36,5 +55,5 @@ def _sentence(game: AnyGame, event: Event, names: Mapping[int, str]) -> str | No
         case "seat_forfeited":
             return f"{names[event['seat']]} {_FORFEITS.get(event['cause'], 'forfeited')}."
         case "game_halted":
-            return _HALTS[event["cause"]]
+            return _HALTS.get(event["cause"], "The game was stopped, and nobody won.")
     return game.narrate(event, names)

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from fogtable.core.english import count
 from fogtable.core.game import Json
+from fogtable.core.narration import isolate, seat_names
 from fogtable.core.picture import Picture
 from fogtable.core.registry import find_game, kinds
 
@@ -29,7 +30,7 @@ def caption(game: Json) -> str:
 
 
 def players(game: Json) -> str:
-    return ", ".join(seat["name"] for seat in game["seats"]) or "Nobody"
+    return ", ".join(isolate(seat["name"]) for seat in game["seats"]) or "Nobody"
 
 
 def standing(game: Json, slug: str | None = None) -> str:
@@ -45,7 +46,7 @@ def standing(game: Json, slug: str | None = None) -> str:
 
 def state(game: Json) -> str:
     """Where the game stands, or how it ended."""
-    outcome, names = game["outcome"], [seat["name"] for seat in game["seats"]]
+    outcome, names = game["outcome"], seat_names(game["seats"])
     if not outcome:
         free = game["free_seats"]
         return f"Waiting for {count(free, 'player')}" if free else _progress(game)
@@ -53,11 +54,10 @@ def state(game: Json) -> str:
     if game["free_seats"]:
         return _NEVER_BEGAN.get(reason, "The table closed")
     endings = {**_ENDINGS, **(picture.endings if picture else {})}
-    how = endings.get(reason, f"({reason.replace('_', ' ')})")
+    how = endings.get(reason, f"by {reason.replace('_', ' ')}")
     if seat := outcome["winner"]:
-        name = names[seat - 1]
-        return f"{name} {seat} won {how}" if names.count(name) > 1 else f"{name} won {how}"
-    return f"{names[0]} lost {how}" if len(names) == 1 else f"Ended with no winner {how}"
+        return f"{names[seat]} won {how}"
+    return f"{names[1]} lost {how}" if len(names) == 1 else f"Ended with no winner {how}"
 
 
 def ago(timestamp: str) -> str:

@@ -1,0 +1,31 @@
+"""The templates, with what each of them may call."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from fogtable.core.game import AnyGame
+from fogtable.site import captions
+
+
+def environment(**names: object) -> Environment:
+    """`names` must hold `asset`, which gives the address of a static file."""
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.globals.update(names, captions=captions, picture_part=_picture_part)
+    return templates
+
+
+@cache
+def _picture_part(game: AnyGame, name: str) -> Markup:
+    """Markup from the folder of a game's picture, if it has any of that name."""
+    if game.picture and (file := game.picture.folder / name).exists():
+        return Markup(file.read_text("utf-8"))
+    return Markup()
