@@ -5,11 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
+from fogtable.core import registry
 from fogtable.core.chance import Chance
 from fogtable.core.errors import Rejected
 from fogtable.core.game import AnyGame, Json, Viewer
+from fogtable.core.hosting import hosting_faults, view_fault
 from fogtable.core.match import Match, new_match
-from fogtable.core.position import Position, visible_events
+from fogtable.core.position import ENVELOPE, Position, visible_events
 from fogtable.core.record import replay
 
 __all__ = ["check_game"]
@@ -31,15 +33,19 @@ def check_game(
 
     It checks that legal actions agree with `apply`, inputs stay unchanged, states and actions
     survive JSON, replay is exact, and dealing the secrets again changes nothing that a viewer
-    sees. `policy` picks from the legal actions, for games that random play ends too soon.
+    sees. It also checks that the game can share a server with those that are installed.
+    `policy` picks from the legal actions, for games that random play ends too soon.
     """
+    rules = registry.find_game(game) if isinstance(game, str) else game
     for number in range(games):
-        match = new_match(game, config, f"{seed}/{number}")
+        match = new_match(rules, config, f"{seed}/{number}")
         try:
             _play(match, Chance(seed, number), max_actions, policy)
         except AssertionError as error:
             error.add_note(f"With seed '{seed}/{number}', after {match.last_action_id} actions.")
             raise
+    faults = list(hosting_faults(rules, registry.games()))
+    _require(not faults, "; ".join(faults))
 
 
 def _play(match: Match, chance: Chance, max_actions: int, policy: Policy | None) -> None:
@@ -82,6 +88,8 @@ def _check_storage(position: Position) -> None:
 
 def _check_actions(position: Position, legal: Sequence[Any], probes: Sequence[Any]) -> None:
     for action in probes:
+        taken = sorted(ENVELOPE.intersection(position.game.dump_action(action)))
+        _require(not taken, f"an action cannot have the fields {taken}, which the table reads")
         result = _attempt(position, action, position.to_move)
         moved = isinstance(result, Position) and result is not position
         _require(moved == (action in legal), f"legal_actions and apply disagree on {action}")
@@ -119,7 +127,10 @@ def _check_secrecy(position: Position, viewer: Viewer, probes: list[Any], chance
 
 def _sight(position: Position, viewer: Viewer) -> tuple[Any, Json, str]:
     view = position.game.view(position.state, viewer)
-    return view, _through_json(position.game.dump_view(view)), position.game.text(view)
+    fields = _through_json(position.game.dump_view(view))
+    if fault := view_fault(fields):
+        raise AssertionError(fault)
+    return view, fields, position.game.text(view)
 
 
 def _attempt(position: Position, action: Any, seat: int | None) -> Position | Json:

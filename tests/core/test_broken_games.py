@@ -1,17 +1,14 @@
 """`check_game` passes the example, and names the fault in each broken copy of it."""
 
 import random
-import runpy
 from dataclasses import replace
+from types import MappingProxyType
 
 import pytest
 
 from fogtable import Rejected
 from fogtable.testing import check_game
-from tests.example import EXAMPLE
-
-example = runpy.run_path(str(EXAMPLE / "liars_dice.py"))
-LiarsDice, State, Challenge = example["LiarsDice"], example["State"], example["Challenge"]
+from tests.example import Challenge, LiarsDice, State
 
 
 class ViewShowsEveryCup(LiarsDice):
@@ -77,6 +74,42 @@ class RollsAgainWithGlobalRandom(LiarsDice):
         return super().apply(replace(state, cups=cups), action, chance)
 
 
+class ViewHasAStatusOnceThereIsABid(LiarsDice):
+    def dump_view(self, view):
+        return super().dump_view(view) | ({"status": "tense"} if view.bid else {})
+
+
+class ActionHasAComment(LiarsDice):
+    def dump_action(self, action):
+        return {**super().dump_action(action), "comment": "Mine"}
+
+
+class LeaderboardWithoutRate(LiarsDice):
+    leaderboards = MappingProxyType({"dice": ({}, ("cautious",))})
+
+
+class Rated(LeaderboardWithoutRate):
+    def rate(self, config, bots):
+        return self.read_config(config), next(iter(self.leaderboards))
+
+
+class LeaderboardNamedBeginner(Rated):
+    leaderboards = MappingProxyType({"beginner": ({}, ("cautious",))})
+
+
+class RatesOnAnotherLeaderboard(Rated):
+    def rate(self, config, bots):
+        return self.read_config(config), "expert"
+
+
+class DemoOfAnUnknownBot(LiarsDice):
+    demos = (({}, ("cautious", "reckless")),)
+
+
+class KeepsRulesOfTheSameVersion(LiarsDice):
+    earlier_rules = (LiarsDice,)
+
+
 @pytest.fixture
 def check():
     before = random.getstate()
@@ -85,7 +118,7 @@ def check():
     random.setstate(before)
 
 
-@pytest.mark.parametrize("sound", [LiarsDice, EventHidesTheBiddersCup])
+@pytest.mark.parametrize("sound", [LiarsDice, EventHidesTheBiddersCup, Rated])
 def test_a_sound_game_passes(check, sound):
     check(sound)
 
@@ -102,6 +135,13 @@ def test_a_sound_game_passes(check, sound):
         (AcceptsABidThatItDoesNotOffer, "legal_actions and apply disagree"),
         (DealsWithGlobalRandom, "does not replay|replay ends in another state"),
         (RollsAgainWithGlobalRandom, "gives another state when sent again"),
+        (ViewHasAStatusOnceThereIsABid, "another name for status"),
+        (ActionHasAComment, "cannot have the fields .*comment"),
+        (LeaderboardWithoutRate, "leaderboard dice needs the method rate"),
+        (LeaderboardNamedBeginner, "beginner needs another name, since Minesweeper"),
+        (RatesOnAnotherLeaderboard, "rate counts on expert"),
+        (DemoOfAnUnknownBot, "demos seats reckless"),
+        (KeepsRulesOfTheSameVersion, "a rules_version of its own"),
     ],
 )
 def test_a_broken_game_fails_for_its_own_fault(check, broken, fault):

@@ -1,11 +1,17 @@
 import random
 import subprocess
 import sys
+from collections import OrderedDict, UserDict
+from types import MappingProxyType
+from typing import Literal
 
 import pytest
+from pydantic import BaseModel
 
 import fogtable
 from fogtable import Rejected, new_match
+from fogtable.core.record import replay
+from tests.example import LiarsDice
 
 
 def test_two_games_with_one_seed_agree_whatever_else_draws_random_numbers():
@@ -33,11 +39,67 @@ def test_an_unknown_kind_lists_the_known_ones():
         new_match("chess")
 
 
-@pytest.mark.parametrize("action", [None, "open", 3, [], {}, {"type": 3}, {"type": "dig"}])
-def test_what_is_not_an_action_is_rejected(action):
+@pytest.mark.parametrize("game", ["minesweeper", "spy_alley", LiarsDice()])
+@pytest.mark.parametrize(
+    "action",
+    [
+        None,
+        "open",
+        3,
+        [],
+        ("open", 0, 0),
+        {},
+        {"type": 3},
+        {"type": "dig"},
+        object(),
+        b"",
+        {1},
+        len,
+    ],
+)
+def test_what_is_not_an_action_is_rejected(game, action):
     with pytest.raises(Rejected) as caught:
-        new_match("minesweeper").act(action)
+        new_match(game).act(action)
     assert caught.value.code == "invalid_request"
+
+
+def test_another_games_typed_action_is_rejected():
+    spies = new_match("spy_alley")
+    roll = spies.game.legal_actions(spies.position.state)[0]
+    spies.act(roll)
+    with pytest.raises(Rejected, match="must be a dict"):
+        new_match("minesweeper").act(roll)
+
+
+@pytest.mark.parametrize("mapping", [MappingProxyType, UserDict, OrderedDict])
+def test_any_mapping_is_an_action(mapping):
+    match = new_match("minesweeper")
+    match.act(mapping({"type": "flag", "x": 1, "y": 2, "comment": "Here"}))
+    assert (match.view().board[2][1], match.moves[0].comment) == ("F", "Here")
+
+
+@pytest.mark.parametrize("seat", [0, -1, 4, False, True, 1.5, "first"])
+def test_only_a_seat_at_the_table_can_resign(seat):
+    match = new_match("spy_alley", {"players": 3})
+    with pytest.raises(Rejected, match="seat"):
+        match.resign(seat)
+    assert match.moves == []
+
+
+def test_a_game_never_sees_the_fields_that_ride_on_every_action():
+    class Strict(BaseModel, extra="forbid"):
+        type: Literal["bid"]
+        count: int
+        face: int
+
+    class StrictDice(LiarsDice):
+        def read_action(self, state, data):
+            return super().read_action(state, Strict(**data).model_dump())
+
+    match = new_match(StrictDice())
+    match.act({"type": "bid", "count": 1, "face": 1, "comment": "Low", "last_action_id": 0})
+    match.act({"type": "bid", "count": 1, "face": 2, "action_id": 1})
+    assert [move.comment for move in replay(match.record(), StrictDice()).moves] == ["Low", None]
 
 
 def test_an_old_action_id_is_stale():

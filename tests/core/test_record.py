@@ -3,6 +3,8 @@ import json
 import pytest
 
 from fogtable import Rejected, new_match, verify
+from fogtable.core.record import replay
+from tests.example import LiarsDice, State
 from tests.servers import run_command
 
 
@@ -71,3 +73,24 @@ def test_the_command_fails_in_one_line(tmp_path, content):
         (tmp_path / "game.json").write_bytes(content)
     done = run_command("verify", tmp_path / "game.json")
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
+
+
+class LoadedDice(LiarsDice):
+    rules_version = 2
+
+    def setup(self, config, chance):
+        return State(((6, 6, 6), (6, 6, 6)))
+
+
+class LoadedDiceThatKeepTheOldRules(LoadedDice):
+    earlier_rules = (LiarsDice,)
+
+
+def test_a_record_replays_under_the_rules_of_its_day_if_the_game_kept_them():
+    match = new_match(LiarsDice(), seed="old")
+    match.act({"type": "bid", "count": 6, "face": 6})
+    match.act({"type": "challenge"})
+    assert replay(match.record(), LoadedDiceThatKeepTheOldRules()).record() == match.record()
+    with pytest.raises(Rejected, match="version 1 of the rules of Liar's Dice") as caught:
+        replay(match.record(), LoadedDice())
+    assert caught.value.code == "unsupported_game"

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -11,9 +11,6 @@ from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
 from fogtable.core.picture import Picture
 from fogtable.core.validation import read
-
-if TYPE_CHECKING:
-    from fogtable.core.match import Match
 
 Config = TypeVar("Config")
 State = TypeVar("State")
@@ -29,6 +26,8 @@ Lineup = tuple[Json, tuple[str, ...]]
 """A config, and the house bots that sit at its table."""
 BotFactory = Callable[[Chance], Callable[[View], Action]]
 """Makes a player for one game. It may remember things, but must be able to start mid-game."""
+FinishedMatch = Any
+"""A `Match` that is over. That class is built on this module, so only a subclass can name it."""
 
 
 class Outcome(NamedTuple):
@@ -162,7 +161,7 @@ class Game(ABC, Generic[Config, State, Action, View]):
     def bots(self) -> Mapping[str, BotFactory[View, Action]]:
         return {}
 
-    def review(self, match: "Match") -> Json:
+    def review(self, match: FinishedMatch) -> Json:
         """`{"moves", "summary"}` for a finished match, with one entry for each action.
 
         A one-seat game's leaderboards add up the summary's `blunders` and `graded`.
@@ -174,7 +173,7 @@ class Game(ABC, Generic[Config, State, Action, View]):
         """A review, in short, for a model or a terminal."""
         return f"{self.title} has no grader."
 
-    def debrief(self, match: "Match", review: Json, seat: Viewer) -> str:
+    def debrief(self, match: FinishedMatch, review: Json, seat: Viewer) -> str:
         """What one seat, or a spectator, can learn from a finished match and its review."""
         return self.review_text(review)
 

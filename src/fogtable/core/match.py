@@ -1,22 +1,26 @@
 """A whole game in memory, with no server."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from types import EllipsisType
 from typing import Any
+from warnings import catch_warnings
 
 from fogtable.core.chance import commitment, new_seed
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import AnyGame, Event, Json, Outcome, Viewer
 from fogtable.core.position import Move, Position, visible_events
 from fogtable.core.registry import find_game
-from fogtable.core.validation import checked_text, quote
+from fogtable.core.validation import checked_number, checked_text, quote
 
 RECORD_FORMAT = "fogtable.record"
 RECORD_VERSION = 1
 MAX_SEED = 200
+MAX_CAUSE = 10_000
 
-_NOT_ACTIONS = frozenset({type(None), str, int, float, bool, list, tuple})
+_ACTION_CLASSES: set[tuple[type, type]] = set()
+"""Each game's class, with a class of typed action that it has been seen to know."""
 
 
 def new_match(
@@ -67,8 +71,8 @@ class Match:
         The action is a dict as in the HTTP API, or a typed one from a bot. If `seat` is given,
         it must be the seat to move.
         """
-        if type(action) in _NOT_ACTIONS:
-            raise malformed(f"An action must be a dict, not {quote(action)}.")
+        if type(action) is not dict and (type(self.game), type(action)) not in _ACTION_CLASSES:
+            action = _as_action(self.game, action)
         self.position, move = self.position.act(action, seat)
         if move is None:
             return []
@@ -77,11 +81,12 @@ class Match:
 
     def resign(self, seat: int | None = None, cause: str = "resigned") -> None:
         """Takes a seat, by default the one to move, out of the game."""
-        self._take(self.position.forfeit(seat or self.to_move or 1, cause))
+        seat = (self.to_move or 1) if seat is None else checked_number(seat, "seat")
+        self._take(self.position.forfeit(seat, checked_text(cause, "cause", MAX_CAUSE)))
 
     def halt(self, cause: str = "too_long") -> None:
         """Stops the game with no winner."""
-        self._take(self.position.halt(cause))
+        self._take(self.position.halt(checked_text(cause, "cause", MAX_CAUSE)))
 
     def redeal(self, secrets: Json) -> None:
         """Swaps the hidden facts for others that fit all that was seen. The record keeps them."""
@@ -110,6 +115,17 @@ class Match:
         self.position, move = step
         if move:
             self.moves.append(move)
+
+
+def _as_action(game: AnyGame, action: object) -> object:
+    if isinstance(action, Mapping):
+        return dict(action)
+    # Only the game knows its own actions, and it may warn or raise at what is not one.
+    with suppress(Exception), catch_warnings(action="ignore"):
+        if isinstance(game.dump_action(action)[game.action_key], str):
+            _ACTION_CLASSES.add((type(game), type(action)))
+            return action
+    raise malformed(f"An action must be a dict, not {quote(action)}.")
 
 
 def write_record(position: Position, moves: Sequence[Json]) -> Json:

@@ -1,4 +1,4 @@
-"""One moment of a match and the steps from it, shared by the library and the server."""
+"""Where a match stands, and the steps from it, shared by the library and the server."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
@@ -12,6 +12,8 @@ from fogtable.core.validation import checked_number, checked_text, quote
 MAX_COMMENT = 500
 NO_SEAT = 0
 """The seat of a caller who is not at the table."""
+ENVELOPE = frozenset({"comment", "last_action_id", "action_id"})
+"""The fields that may ride on any game's action. The game never sees them."""
 
 
 class Move(NamedTuple):
@@ -72,7 +74,11 @@ class Position(NamedTuple):
         comment = None
         is_json = isinstance(action, dict)
         if is_json:
-            comment = self._check_envelope(action)
+            key = game.action_key
+            if not isinstance(action.get(key), str):
+                raise malformed(f"An action needs the field {key}, a string that names it.")
+            if not ENVELOPE.isdisjoint(action):
+                action, comment = self._open_envelope(action)
         if outcome:
             raise illegal("game_over", "The game is over, so no move is possible. Start a new one.")
         mover = game.to_move(state)
@@ -132,11 +138,8 @@ class Position(NamedTuple):
             case _:
                 return self.redeal(move["secrets"])
 
-    def _check_envelope(self, action: Json) -> str | None:
-        """Checks the fields that every game's actions share, and gives the comment."""
-        key = self.game.action_key
-        if not isinstance(action.get(key), str):
-            raise malformed(f"An action needs the field {key}, a string that names it.")
+    def _open_envelope(self, action: Json) -> tuple[Json, str | None]:
+        """Checks the fields that every game's actions share. Gives the rest, and the comment."""
         comment = action.get("comment")
         if comment is not None:
             comment = checked_text(comment, "comment", MAX_COMMENT).strip() or None
@@ -147,7 +150,7 @@ class Position(NamedTuple):
                 f"last_action_id is {self.last_action_id} now, not {quote(quoted)}. "
                 "Look at the game again before you choose a move.",
             )
-        return comment
+        return {name: action[name] for name in action if name not in ENVELOPE}, comment
 
 
 def quoted_action_id(action: Mapping[str, Any]) -> int | None:

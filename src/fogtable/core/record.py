@@ -9,6 +9,7 @@ from fogtable.core.chance import commitment
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import AnyGame, Json
 from fogtable.core.match import RECORD_FORMAT, RECORD_VERSION, Match, new_match
+from fogtable.core.registry import as_of, find_game
 from fogtable.core.validation import read
 
 
@@ -77,14 +78,10 @@ def verify(data: Any) -> Match:
 def replay(data: Any, game: AnyGame | None = None) -> Match:
     """As `verify`, for a match that need not be over, of a `game` that need not be installed."""
     record = _read_record(data)
-    match = new_match(game or record["kind"], record["config"], record["seed"])
+    rules = as_of(game or find_game(record["kind"]), record["rules_version"])
+    match = new_match(rules, record["config"], record["seed"])
     if commitment(record["seed"]) != record["seed_commitment"]:
         raise malformed("The seed does not match seed_commitment.")
-    if record["rules_version"] != match.game.rules_version:
-        raise malformed(
-            f"The game was played under version {record['rules_version']} of the rules, and this "
-            f"Fogtable has version {match.game.rules_version}."
-        )
     for number, stored in enumerate(record["moves"], 1):
         if stored["type"] == "redeal" and "public_id" in record:
             raise malformed(f"Move {number} deals again, which never happens in a hosted game.")

@@ -1,19 +1,28 @@
 """Finds games through the `fogtable.games` entry points, ours and plug-ins alike."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
-from fogtable.core.errors import malformed, unsupported
+from fogtable.core.errors import Rejected, malformed, misconfigured, unsupported
 from fogtable.core.game import AnyGame
+from fogtable.core.hosting import hosting_faults, leaderboard_fault
 from fogtable.core.validation import quote
 
 
 def kinds() -> list[str]:
-    return sorted(_entry_points())
+    return [game.kind for game in games()]
 
 
-def games() -> list[AnyGame]:
-    return [_load(kind) for kind in kinds()]
+@cache
+def games() -> tuple[AnyGame, ...]:
+    """The games that load. `faults` speaks of the others."""
+    loaded = []
+    for kind in sorted(_entry_points()):
+        with suppress(Rejected):
+            loaded.append(_load(kind))
+    return tuple(loaded)
 
 
 def find_game(kind: str) -> AnyGame:
@@ -28,22 +37,47 @@ def find_game(kind: str) -> AnyGame:
 
 def find_rules(kind: str, rules_version: int) -> AnyGame:
     """The rules under which a stored game was played."""
-    if kind not in _entry_points():
-        raise unsupported(f"This is a game of {quote(kind)}, whose plug-in is not installed.")
-    return as_of(_load(kind), rules_version)
+    for game in games():
+        if game.kind == kind:
+            return as_of(game, rules_version)
+    raise unsupported(f"This is a game of {quote(kind)}, whose plug-in is not installed.")
 
 
-@cache
 def as_of(game: AnyGame, rules_version: int) -> AnyGame:
     if game.rules_version == rules_version:
         return game
     for earlier in game.earlier_rules:
         if earlier.rules_version == rules_version:
-            return earlier()
+            return _instance(earlier)
     raise unsupported(
         f"The game was played under version {rules_version} of the rules of {game.title}, and "
-        f"this Fogtable has version {game.rules_version} only."
+        f"this Fogtable has version {game.rules_version}."
     )
+
+
+@cache
+def leaderboards() -> Mapping[str, AnyGame]:
+    """Each leaderboard on which games can be rated, with its game."""
+    return {
+        name: game
+        for game in games()
+        for name in game.leaderboards
+        if not leaderboard_fault(game, name, games())
+    }
+
+
+def faults() -> Iterator[str]:
+    """What is wrong with the plug-ins. A server says so once, and does without those parts."""
+    for kind in sorted(_entry_points()):
+        try:
+            game = _load(kind)
+            if game.kind != kind:
+                yield f"The plug-in {kind}: its entry point must be named {game.kind}, as its kind."
+            yield from (f"The plug-in {kind}: {fault}." for fault in hosting_faults(game, games()))
+        except Rejected as error:
+            yield error.message
+        except Exception as error:
+            yield f"The plug-in {kind} raised {type(error).__name__} when it was dealt: {error}"
 
 
 @cache
@@ -53,5 +87,13 @@ def _entry_points() -> dict[str, EntryPoint]:
 
 @cache
 def _load(kind: str) -> AnyGame:
-    game: AnyGame = _entry_points()[kind].load()()
-    return game
+    try:
+        return _instance(_entry_points()[kind].load())
+    except Exception as error:
+        problem = f"{type(error).__name__}: {error}"
+        raise misconfigured(f"The plug-in {kind} cannot be loaded: {problem}") from error
+
+
+@cache
+def _instance(game_class: type[AnyGame]) -> AnyGame:
+    return game_class()
