@@ -14,6 +14,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route, Router
 from starlette.types import ASGIApp
 
 import fogtable
@@ -25,10 +26,11 @@ from fogtable.server.http import metrics
 from fogtable.server.http.limits import Limits
 from fogtable.server.http.middleware import Gate
 from fogtable.server.http.responses import JsonResponse, fault, refusal
+from fogtable.server.http.routing import Otherwise
 from fogtable.server.mcp.http import McpEndpoint
 from fogtable.server.rest.openapi import describe_api
 from fogtable.server.settings import Settings
-from fogtable.server.stateless import StatelessApp
+from fogtable.server.stateless import StatelessRoute
 from fogtable.service.node import run_node
 
 
@@ -38,7 +40,7 @@ def create_app(settings: Settings) -> ASGIApp:
     mcp = McpEndpoint(settings)
 
     @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Any]]:
+    async def lifespan(app: object) -> AsyncIterator[dict[str, Any]]:
         running = run_node(
             settings.db,
             workers,
@@ -52,10 +54,21 @@ def create_app(settings: Settings) -> ASGIApp:
             _calm_the_collector()
             yield {"node": node, "settings": settings, "limits": Limits(settings.rate_limits)}
 
+    routes = [
+        *rest.PLAIN_ROUTES,
+        Route("/mcp", mcp),
+        Route("/mcp/", mcp),
+        StatelessRoute(workers, settings.stateless_dialect),
+        Otherwise(_api()),
+    ]
+    return Gate(Router(routes, lifespan=lifespan))
+
+
+def _api() -> FastAPI:
+    """The pages, and the REST routes that take parameters. It describes the plain ones too."""
     api = FastAPI(
         title="Fogtable",
         version=fogtable.__version__,
-        lifespan=lifespan,
         routes=list(pages.ROUTES),
         docs_url=None,  # Swagger's page loads scripts from another host
         redoc_url=None,
@@ -70,7 +83,7 @@ def create_app(settings: Settings) -> ASGIApp:
     for router in rest.ROUTERS:
         api.include_router(router)
     describe_api(api)
-    return Gate(api, mcp, StatelessApp(workers, settings.stateless_dialect))
+    return api
 
 
 async def _rejected(request: Request, error: Rejected) -> Response:

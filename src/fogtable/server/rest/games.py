@@ -13,6 +13,7 @@ from fogtable.server.briefing import briefing
 from fogtable.server.http.bodies import read_object
 from fogtable.server.http.caller import Anyone, Player, Viewer
 from fogtable.server.http.responses import JsonResponse, negotiated
+from fogtable.server.http.routing import PlainRoute
 from fogtable.server.rest import schemas
 from fogtable.server.rest.openapi import documented
 from fogtable.server.rest.paging import Cursor, Limit
@@ -20,6 +21,7 @@ from fogtable.service.tables.lists import PAGE_SIZE
 from fogtable.service.tables.request import TableRequest
 
 router = APIRouter(tags=["games"])
+opening = APIRouter(tags=["games"], route_class=PlainRoute)
 
 _TABLE_REQUEST = TypeAdapter(TableRequest)
 
@@ -33,7 +35,7 @@ Wait = Annotated[
 ]
 
 
-@router.post(
+@opening.post(
     "/games",
     **documented(schemas.NewGame, status=201, token="required", body="NewTable", idempotent=True),
 )

@@ -1,9 +1,10 @@
-"""The three routes as a plain ASGI app, since paths, bodies and errors all follow other rules."""
+"""The protocol as one route, since paths, bodies and errors all follow other rules."""
 
 from urllib.parse import parse_qsl, unquote
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
+from starlette.routing import BaseRoute, Match
 from starlette.types import Receive, Scope, Send
 
 from fogtable.core.errors import Rejected, malformed
@@ -52,14 +53,19 @@ def refusal(error: Rejected) -> Response:
     return PlainTextResponse(error.message + "\n", error.status, headers)
 
 
-class StatelessApp:
-    """Answers every HTTP request whose path it `claims`."""
+class StatelessRoute(BaseRoute):
+    """Answers every request whose path it `claims`, with any method and any number of slashes."""
+
+    path = "stateless"  # its label in the metrics
 
     def __init__(self, workers: Workers, dialect: Dialect = "0.1") -> None:
         self._workers = workers
         self._dialect = dialect
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        return Match.FULL if claims(scope["path"]) else Match.NONE, {}
+
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             response = await self._respond(Request(scope, receive))
         except Rejected as error:
