@@ -1,6 +1,7 @@
 """The `fogtable` command. Each subcommand imports its heavy parts only when it runs."""
 
 import sys
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -42,6 +43,8 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # a console may lack the letters of a name or a path
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="fogtable")
     except Rejected as error:
