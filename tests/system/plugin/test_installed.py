@@ -1,7 +1,6 @@
 """The example, built and installed as any plug-in is, and then used from the outside."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -10,6 +9,7 @@ import sys
 import pytest
 
 from tests.example import EXAMPLE, GUIDE
+from tests.programs import find_program
 from tests.servers import Server, environment, run_command
 
 
@@ -20,9 +20,7 @@ def guide_blocks(language):
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
     """The settings under which a new process finds the plug-in."""
-    uv = os.environ.get("UV") or shutil.which("uv")
-    if not uv:
-        pytest.skip("installing the example needs uv, on PATH or in $UV")
+    uv = find_program("uv")
     folder = tmp_path_factory.mktemp("plugin")
     source = shutil.copytree(EXAMPLE, folder / "source")
     install = ["pip", "install", "--python", sys.executable, "--no-deps", "--target"]

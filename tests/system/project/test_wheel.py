@@ -1,6 +1,5 @@
 """Installed from a wheel, away from the checkout and with no extra, it runs the same."""
 
-import os
 import re
 import subprocess
 import sys
@@ -14,7 +13,7 @@ ROOT = Path(__file__).parents[3]
 
 
 def test_a_wheel_has_all_that_it_needs(tmp_path, monkeypatch):
-    uv = os.environ.get("UV") or find_program("uv")
+    uv = find_program("uv")
 
     def run(*command, cwd=tmp_path):
         return subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=True).stdout
