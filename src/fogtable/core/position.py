@@ -6,7 +6,6 @@ from typing import Any, Literal, NamedTuple
 from fogtable.core.chance import Chance
 from fogtable.core.errors import Rejected, illegal, malformed
 from fogtable.core.game import AnyGame, Event, Json, Outcome, Viewer
-from fogtable.core.tuples import build
 from fogtable.core.validation import checked_number, checked_text, quote
 
 MAX_COMMENT = 500
@@ -91,8 +90,8 @@ class Position(NamedTuple):
         after, events = game.apply(state, action, Chance(seed, count + 1))
         if after is state:
             return self, None
-        position = build(Position, (game, config, seed, after, count + 1, game.outcome(after)))
-        return position, build(Move, ("action", mover, action, events, comment, None, None))
+        position = Position(game, config, seed, after, count + 1, game.outcome(after))
+        return position, Move("action", mover, action, events, comment)
 
     def forfeit(self, seat: int, cause: str) -> tuple["Position", Move | None]:
         """The move is None if the game is over or the seat is already out."""

@@ -4,7 +4,6 @@ from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
 
-from fogtable.core.tuples import build
 from fogtable.games.minesweeper.rules.actions import Action
 from fogtable.games.minesweeper.rules.board import FLAG, WRONG_FLAG, grid
 from fogtable.games.minesweeper.rules.config import FirstClick
@@ -53,6 +52,6 @@ class MinesweeperView(TypedDict):
 def view_of(state: State) -> View:
     config, _, _, cells, ending, last_action, last_opened = state
     width, height, mines, first_click, _, flag_win = config
-    return build(
-        View, (width, height, mines, cells, flag_win, ending, last_action, last_opened, first_click)
+    return View(
+        width, height, mines, cells, flag_win, ending, last_action, last_opened, first_click
     )

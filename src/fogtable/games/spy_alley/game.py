@@ -11,7 +11,6 @@ from fogtable.core.errors import malformed
 from fogtable.core.game import BotFactory, Event, Game, Json, Outcome, Viewer
 from fogtable.core.match import Match
 from fogtable.core.position import Position
-from fogtable.core.tuples import build
 from fogtable.core.validation import AS_INTEGER
 from fogtable.games.spy_alley.bots import BOTS
 from fogtable.games.spy_alley.formats.schema import SpyAlleyView
@@ -84,7 +83,7 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
         board, events = play.apply(before, action, lambda: chance.choice(STEPS))
         phase = before.phase
         memory = remember(memory, phase, board, events, phase.seat)
-        return build(State, (board, memory, lots)), events
+        return State(board, memory, lots), events
 
     def forfeit(self, state: State, seat: int, chance: Chance) -> tuple[State, list[Event]]:
         if self.to_move(state) is None or not state.board.at(seat).active:

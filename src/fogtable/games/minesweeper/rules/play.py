@@ -4,7 +4,6 @@ from typing import Literal, NamedTuple
 
 from fogtable.core.errors import illegal
 from fogtable.core.game import Event
-from fogtable.core.tuples import build
 from fogtable.core.validation import quote
 from fogtable.games.minesweeper.rules.actions import Action
 from fogtable.games.minesweeper.rules.board import (
@@ -105,7 +104,7 @@ def _open(
     else:
         ending = _victory(config, layout, cells)
     event = _event("opened" if action.type == "open" else "chorded", action, shape, cells, changed)
-    return build(State, (config, seed, layout, cells, ending, action, opened)), [event]
+    return State(config, seed, layout, cells, ending, action, opened), [event]
 
 
 def _flag(state: State, shape: Grid, action: Action, cell: int) -> tuple[State, list[Event]]:

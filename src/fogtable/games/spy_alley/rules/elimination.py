@@ -1,7 +1,6 @@
 """Accusing, inheriting, changing identity and resigning."""
 
 from fogtable.core.game import Event
-from fogtable.core.tuples import build
 from fogtable.games.spy_alley.rules.board import WILD_CARD, Item, Nationality
 from fogtable.games.spy_alley.rules.events import game_over
 from fogtable.games.spy_alley.rules.game_board import (
@@ -99,12 +98,12 @@ def _heir(survivor: Player, loser: Player) -> Player:
     hand = tuple(sorted(hand + loser.move_cards))
     held |= loser.equipment
     wild_cards += loser.wild_cards
-    return build(Player, (id, seat, identity, money, location, hand, held, wild_cards, active))
+    return Player(id, seat, identity, money, location, hand, held, wild_cards, active)
 
 
 def _out(loser: Player) -> Player:
     id, seat, identity, _, location, _, _, _, _ = loser
-    return build(Player, (id, seat, identity, 0, location, (), _NO_ITEMS, 0, False))
+    return Player(id, seat, identity, 0, location, (), _NO_ITEMS, 0, False)
 
 
 def _after_choice(board: GameBoard, choice: ChoosingIdentity) -> GameBoard:

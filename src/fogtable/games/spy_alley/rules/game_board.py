@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from fogtable.core.chance import Chance
-from fogtable.core.tuples import build
 from fogtable.games.spy_alley.rules.board import (
     FREE_GIFTS,
     MAX_PLAYERS,
@@ -34,7 +33,7 @@ class Player(NamedTuple):
 
     def posing_as(self, identity: Nationality) -> "Player":
         id, seat, _, money, location, hand, held, wild_cards, active = self
-        return build(Player, (id, seat, identity, money, location, hand, held, wild_cards, active))
+        return Player(id, seat, identity, money, location, hand, held, wild_cards, active)
 
     def changed(
         self,
@@ -50,7 +49,7 @@ class Player(NamedTuple):
         hand = hand if move_cards is None else move_cards
         held = held if equipment is None else equipment
         money += gain
-        return build(Player, (id, seat, identity, money, location, hand, held, wild_cards, active))
+        return Player(id, seat, identity, money, location, hand, held, wild_cards, active)
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,10 +136,10 @@ class GameBoard(NamedTuple):
             while players[place].seat != player.seat:
                 place += 1
             players[place] = player
-        return build(GameBoard, (tuple(players), self.move_pile, self.gift_pile, phase))
+        return GameBoard(tuple(players), self.move_pile, self.gift_pile, phase)
 
     def with_phase(self, phase: Phase) -> "GameBoard":
-        return build(GameBoard, (self.players, self.move_pile, self.gift_pile, phase))
+        return GameBoard(self.players, self.move_pile, self.gift_pile, phase)
 
     def with_move_pile(self, move_pile: tuple[int, ...]) -> "GameBoard":
         return GameBoard(self.players, move_pile, self.gift_pile, self.phase)

@@ -9,7 +9,6 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from fogtable.core.game import Event
-from fogtable.core.tuples import build
 from fogtable.games.spy_alley.rules.board import (
     ALLEY,
     NATIONALITIES,
@@ -71,7 +70,7 @@ class Dossier(NamedTuple):
 
     def ruling_out(self, more: Set[Nationality]) -> "Dossier":
         habits, named, wrongly_called, ruled_out, takeovers = self
-        return build(Dossier, (habits, named, wrongly_called, ruled_out | more, takeovers))
+        return Dossier(habits, named, wrongly_called, ruled_out | more, takeovers)
 
 
 class Memory(NamedTuple):
@@ -120,7 +119,7 @@ def remember(
     if (kept := max(news)) > MAX_RECENT:
         kept, news = MAX_RECENT, [min(count, MAX_RECENT) for count in news]
     recent = (memory.recent + tuple(events))[-kept:]
-    return build(Memory, (tuple(dossiers), eliminated, recent, tuple(news)))
+    return Memory(tuple(dossiers), eliminated, recent, tuple(news))
 
 
 def _note_offer(
@@ -157,7 +156,7 @@ def _note_accusation(dossiers: list[Dossier], event: Event, eliminated: Sequence
     guess = {event["nationality"]}
     habits, named, wrongly_called, ruled_out, takeovers = dossiers[accuser]
     named |= guess
-    dossiers[accuser] = build(Dossier, (habits, named, wrongly_called, ruled_out, takeovers))
+    dossiers[accuser] = Dossier(habits, named, wrongly_called, ruled_out, takeovers)
     habits, named, wrongly_called, ruled_out, takeovers = dossiers[target]
     if event["correct"]:
         ruled_out = _ALL - guess
@@ -166,7 +165,7 @@ def _note_accusation(dossiers: list[Dossier], event: Event, eliminated: Sequence
                 dossiers[index] = dossier.ruling_out(guess)
     else:
         wrongly_called, ruled_out = wrongly_called | guess, ruled_out | guess
-    dossiers[target] = build(Dossier, (habits, named, wrongly_called, ruled_out, takeovers))
+    dossiers[target] = Dossier(habits, named, wrongly_called, ruled_out, takeovers)
 
 
 def _note_takeover(survivor: Dossier, seat: int, loser: Dossier) -> Dossier:
@@ -174,7 +173,7 @@ def _note_takeover(survivor: Dossier, seat: int, loser: Dossier) -> Dossier:
     # The survivor may now be either spy, so only what neither could be stays ruled out.
     ruled_out &= loser.ruled_out
     takeovers += (Takeover(seat, habits),)
-    return build(Dossier, (habits, named, wrongly_called, ruled_out, takeovers))
+    return Dossier(habits, named, wrongly_called, ruled_out, takeovers)
 
 
 def _full_sets(player: Player) -> frozenset[Nationality]:
