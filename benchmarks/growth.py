@@ -21,7 +21,7 @@ from fogtable.service.tables.request import TableRequest, lay_table
 from fogtable.store import open_store
 from fogtable.store.accounts import User
 from fogtable.store.database import now
-from fogtable.store.postgres import connect
+from fogtable.store.postgres_connect import connect
 from fogtable.store.standings import Standing
 from fogtable.store.transfer import copy_to_postgres
 from tests.postgres import Postgres

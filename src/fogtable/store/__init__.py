@@ -4,7 +4,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from fogtable.core.errors import malformed
+from fogtable.core.errors import misconfigured
 from fogtable.store.accounts import AccountStore
 from fogtable.store.database import Database
 from fogtable.store.matches import MatchStore
@@ -34,9 +34,11 @@ def is_postgres(location: str) -> bool:
 async def open_store(location: str) -> Store:
     """Opens a SQLite file or a `postgresql://` URL, creating and migrating it as needed."""
     if location == ":memory:":
-        raise malformed("The database cannot be :memory:, as every move is stored. Name a file.")
+        raise misconfigured(
+            "The database cannot be :memory:, as every move is stored. Name a file."
+        )
     if "://" in location and not is_postgres(location):
-        raise malformed("The database must be a file's path or a postgresql:// URL.")
+        raise misconfigured("The database must be a file's path or a postgresql:// URL.")
     if not is_postgres(location):
         from fogtable.store.sqlite import Sqlite
 
@@ -44,5 +46,5 @@ async def open_store(location: str) -> Store:
     try:
         from fogtable.store.postgres import Postgres
     except ModuleNotFoundError:
-        raise malformed("PostgreSQL needs its extra: make install EXTRAS=postgres") from None
+        raise misconfigured("PostgreSQL needs its extra: make install EXTRAS=postgres") from None
     return Store(await Postgres.open(location))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from importlib.resources import files
 from typing import Any, NamedTuple, Protocol
 
-from fogtable.core.errors import Rejected, malformed
+from fogtable.core.errors import Rejected, misconfigured
 
 SECOND = 1_000_000
 """Stored times are microseconds since 1970."""
@@ -76,7 +76,7 @@ def upgrade_script(version: int) -> str:
     """SQL that brings a database from `version` to ours. It is empty if there is nothing to do."""
     scripts = migrations()
     if version > len(scripts):
-        raise malformed(
+        raise misconfigured(
             f"The database has schema version {version}, from a newer Fogtable; this one knows "
             f"up to {len(scripts)}. Upgrade Fogtable. The database was not changed."
         )

@@ -9,7 +9,7 @@ from typing import Any
 
 import asyncpg
 
-from fogtable.core.errors import malformed
+from fogtable.core.errors import misconfigured
 from fogtable.store.database import (
     TIMEOUT_SECONDS,
     Conflict,
@@ -17,6 +17,8 @@ from fogtable.store.database import (
     unavailable,
     upgrade_script,
 )
+from fogtable.store.postgres_connect import connect, reconnect
+from fogtable.store.postgres_url import Address, read_url
 
 log = logging.getLogger(__name__)
 
@@ -24,12 +26,9 @@ POOL_SIZE = 10
 
 _CHANNEL = "fogtable"
 _MIGRATION_LOCK = 0x666F677461626C65  # "fogtable"
-_SETTINGS = {
-    "application_name": "fogtable",
-    "synchronous_commit": "on",
-    # A node that vanishes in mid-write must not keep a match locked.
-    "idle_in_transaction_session_timeout": "10s",
-}
+# Set once connected, since a pooler refuses them as startup parameters. With the timeout, a node
+# that vanishes in mid-write does not keep a match locked.
+_SETTINGS = "SET synchronous_commit = on; SET idle_in_transaction_session_timeout = '10s'"
 _OUTAGES = (
     OSError,  # TimeoutError too
     asyncpg.InterfaceError,
@@ -45,8 +44,8 @@ _OUTAGES = (
 
 
 class Postgres:
-    def __init__(self, url: str, pool: "asyncpg.Pool[asyncpg.Record]") -> None:
-        self._url = url
+    def __init__(self, address: Address, pool: "asyncpg.Pool[asyncpg.Record]") -> None:
+        self._address = address
         self._pool = pool
         self._node = secrets.token_hex(4)
         self._unannounced: set[str] = set()
@@ -60,13 +59,17 @@ class Postgres:
         try:
             await _migrate(connection)
         except asyncpg.PostgresError as error:
-            raise malformed(f"Cannot set up the PostgreSQL database: {error}.") from None
+            raise misconfigured(f"Cannot set up the PostgreSQL database: {error}.") from None
         finally:
             await connection.close()
+        address = read_url(url)
         pool = await asyncpg.create_pool(
-            url, min_size=0, max_size=POOL_SIZE, server_settings=_SETTINGS, reset=_keep_session
+            min_size=0,
+            max_size=POOL_SIZE,
+            connect=lambda *_, **__: _open_session(address),
+            reset=_keep_session,
         )
-        return cls(url, pool)
+        return cls(address, pool)
 
     async def fetch(self, sql: str, *arguments: Any) -> Sequence[Sequence[Any]]:
         async with self._connection() as connection:
@@ -134,7 +137,7 @@ class Postgres:
 
         while True:
             with suppress(*_OUTAGES, asyncpg.PostgresError):
-                connection = await asyncpg.connect(self._url, timeout=TIMEOUT_SECONDS)
+                connection = await asyncio.wait_for(reconnect(self._address), TIMEOUT_SECONDS)
                 try:
                     await connection.add_listener(_CHANNEL, hear)
                     await self._send_announcements(connection)
@@ -144,7 +147,6 @@ class Postgres:
             await asyncio.sleep(0.5)
 
     async def _send_announcements(self, connection: "asyncpg.Connection[asyncpg.Record]") -> None:
-        await connection.execute("SET synchronous_commit = off", timeout=TIMEOUT_SECONDS)
         while True:
             # An empty round now and then finds out that the connection has died.
             with suppress(TimeoutError):
@@ -154,24 +156,13 @@ class Postgres:
             payloads = [f"{self._node} {match_id}" for match_id in self._unannounced]
             self._unannounced.clear()
             await connection.execute(
-                "SELECT pg_notify($1, payload) FROM unnest($2::text[]) AS payload",
+                """SELECT pg_notify($1, payload), set_config('synchronous_commit', 'off', true)
+                FROM unnest($2::text[]) AS payload""",
                 _CHANNEL,
                 payloads,
                 timeout=TIMEOUT_SECONDS,
             )
             await asyncio.sleep(0.01)  # lets announcements gather
-
-
-async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
-    # The URL may hold a password, so no message repeats any part of it.
-    try:
-        return await asyncpg.connect(url, timeout=10)
-    except asyncpg.PostgresError as error:
-        raise malformed(f"PostgreSQL refused the connection: {error}.") from None
-    except (ValueError, asyncpg.InterfaceError):
-        raise malformed("The PostgreSQL URL is not well formed.") from None
-    except OSError as error:
-        raise malformed(f"Cannot reach PostgreSQL ({type(error).__name__}).") from None
 
 
 async def _migrate(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
@@ -187,5 +178,15 @@ async def _migrate(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
             await connection.execute(script)
 
 
+async def _open_session(address: Address) -> "asyncpg.Connection[asyncpg.Record]":
+    connection = await reconnect(address)
+    try:
+        await connection.execute(_SETTINGS)
+    except BaseException:
+        connection.terminate()
+        raise
+    return connection
+
+
 async def _keep_session(connection: object) -> None:
-    """We set nothing on a session, so the pool's reset would only cost a round trip."""
+    """The pool's own reset would cost a round trip, and undo the settings."""

@@ -17,23 +17,19 @@ from typing import Any, NamedTuple
 
 import apsw
 
-from fogtable.core.errors import malformed
-from fogtable.store.database import (
-    TIMEOUT_SECONDS,
-    Conflict,
-    Statement,
-    unavailable,
-    upgrade_script,
-)
+from fogtable.core.errors import damaged, misconfigured
+from fogtable.store.database import TIMEOUT_SECONDS, Conflict, Statement, unavailable
+from fogtable.store.sqlite_file import DAMAGE, REPAIR, connect, is_damaged
 
 log = logging.getLogger(__name__)
 
 _FULL_BATCH = 28
 _MOST_MILLISECONDS = 10
+_GRACE_SECONDS = 0.02
 _OUTAGES = (
+    *DAMAGE,
     apsw.BusyError,
     apsw.CantOpenError,
-    apsw.CorruptError,
     apsw.FullError,
     apsw.IOError,
     apsw.ProtocolError,
@@ -50,7 +46,8 @@ class _Write(NamedTuple):
 
 class Sqlite:
     def __init__(self, path: Path) -> None:
-        self._writer = _connect(path)
+        self._path = path
+        self._writer = connect(path)
         # A second connection, so that a read never sees a write that is not yet on disk.
         self._reader = apsw.Connection(str(path))
         self._reader.set_busy_timeout(200)
@@ -59,19 +56,27 @@ class Sqlite:
         self._flusher: asyncio.Task[None] | None = None
         self._last_batch = 0
         self._failing = False
+        self._locked_since: float | None = None
+        self._damaged = False
+        self._scan: asyncio.Task[None] | None = None
+        self._closing = False
 
     @classmethod
     async def open(cls, path: Path) -> "Sqlite":
         try:
             return await asyncio.to_thread(cls, path)
+        except apsw.CorruptError:
+            raise damaged(f"The database {path} is damaged. {REPAIR}") from None
         except (OSError, apsw.Error) as error:
-            raise malformed(f"Cannot open the database {path}: {error}.") from None
+            raise misconfigured(f"Cannot open the database {path}: {error}.") from None
 
     async def fetch(self, sql: str, *arguments: Any) -> Sequence[Sequence[Any]]:
         try:
             return self._reader.execute(_dialect(sql), arguments).fetchall()
         except _OUTAGES as error:
             log.error("SQLite cannot read: %s", error)
+            if isinstance(error, DAMAGE):
+                self._note_damage()
             raise unavailable() from None
 
     async def write(self, *statements: Statement) -> None:
@@ -88,16 +93,36 @@ class Sqlite:
         """See `announce`."""
 
     async def check(self) -> None:
+        if self._scan is None:  # damage outlives a restart. A large file's scan goes on behind
+            self._scan = asyncio.create_task(self._look_for_damage())
+            await asyncio.wait([self._scan], timeout=1)
         await self.fetch("SELECT version FROM schema_version")
+        if self._damaged:
+            raise unavailable()
         if self._failing:  # reads still work on a full disk, and so may a write smaller than a move
             await self.write(Statement(_PROBE, (secrets.token_hex(32_768),)))
+        else:
+            await self.write()  # takes the lock, and leaves the disk alone
 
     async def close(self) -> None:
+        self._closing = True
+        if self._scan:
+            await self._scan
         if self._flusher:
             await self._flusher
         self._committer.shutdown()
         self._reader.close()
         self._writer.close()
+
+    async def _look_for_damage(self) -> None:
+        with suppress(apsw.Error):  # told to stop, or an outage, which `check` meets by itself
+            if await asyncio.to_thread(is_damaged, self._path, lambda: self._closing):
+                self._note_damage()
+
+    def _note_damage(self) -> None:
+        if not self._damaged:
+            log.error("The database %s is damaged. %s", self._path, REPAIR)
+        self._damaged = True
 
     async def _flush(self) -> None:
         while self._waiting:
@@ -137,6 +162,8 @@ class Sqlite:
             if not self._failing:
                 log.error("SQLite cannot write: %s", error)
             self._failing = True
+            if isinstance(error, DAMAGE):
+                self._note_damage()
             with suppress(apsw.Error):  # most failures have rolled back already
                 self._writer.execute("ROLLBACK")
             return [unavailable() for _ in batch]
@@ -146,10 +173,14 @@ class Sqlite:
 
     async def _begin(self) -> None:
         """Takes the write lock, which another process may hold, without blocking the loop."""
-        give_up = time.monotonic() + TIMEOUT_SECONDS
+        began = time.monotonic()
+        # Counted from when the lock was first met, or each write in a queue would wait in full.
+        self._locked_since = self._locked_since or began
+        give_up = max(self._locked_since + TIMEOUT_SECONDS, began + _GRACE_SECONDS)
         while True:
             try:
                 self._writer.execute("BEGIN IMMEDIATE")
+                self._locked_since = None
                 return
             except apsw.BusyError:
                 if time.monotonic() > give_up:
@@ -185,43 +216,3 @@ class Sqlite:
 @lru_cache(maxsize=256)
 def _dialect(sql: str) -> str:
     return sql.replace("$", "?")
-
-
-def _connect(path: Path) -> apsw.Connection:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if not path.exists():
-        path.touch(mode=0o600)  # it holds the secrets of running games
-    connection = apsw.Connection(str(path))
-    connection.set_busy_timeout(30_000)
-    outdated = upgrade_script(schema_version(connection))  # refuses before anything is written
-    _use_wal(connection)
-    connection.execute(
-        """PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
-        PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216"""
-    ).fetchall()
-    if outdated:
-        connection.execute("BEGIN IMMEDIATE")
-        # Another process may have migrated while this one waited for the lock.
-        connection.execute(upgrade_script(schema_version(connection)) + "COMMIT")
-    connection.set_busy_timeout(0)
-    return connection
-
-
-def _use_wal(connection: apsw.Connection) -> None:
-    # When processes start together, this pragma can fail at once, whatever the busy timeout.
-    for _ in range(100):
-        with suppress(apsw.BusyError):
-            connection.pragma("journal_mode", "wal")
-            return
-        time.sleep(0.05)
-    raise apsw.BusyError("another process keeps it locked")
-
-
-def schema_version(connection: apsw.Connection) -> int:
-    tables = connection.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
-    if not tables:
-        return 0
-    if ("schema_version",) not in tables:
-        raise malformed(f"{connection.filename} is some other program's database.")
-    version: int = connection.execute("SELECT version FROM schema_version").get
-    return version

@@ -6,13 +6,13 @@ from tempfile import TemporaryDirectory
 
 import apsw
 
-from fogtable.core.errors import malformed
+from fogtable.core.errors import damaged, malformed, misconfigured
 from fogtable.store import open_store
-from fogtable.store.sqlite import schema_version
+from fogtable.store.sqlite_file import DAMAGE, REPAIR, is_damaged, schema_version
 
 
 def back_up(source: Path, target: Path) -> None:
-    """Writes a consistent snapshot. The target appears only once it is whole."""
+    """Writes a consistent snapshot. The target appears only once it is whole and sound."""
     if not source.is_file():
         raise malformed(f"There is no SQLite database at {source}.")
     if target.exists():
@@ -31,9 +31,15 @@ def back_up(source: Path, target: Path) -> None:
                 copy.backup("main", live, "main") as backup,
             ):
                 backup.step()  # one step is one read transaction, which does not block writers
+            if is_damaged(partial):
+                raise apsw.CorruptError
             partial.rename(target)
+    except DAMAGE:
+        raise damaged(
+            f"{source} is damaged or no database, so nothing was copied. {REPAIR}"
+        ) from None
     except (OSError, apsw.Error) as error:
-        raise malformed(f"Cannot back up {source} to {target}: {error}.") from None
+        raise misconfigured(f"Cannot back up {source} to {target}: {error}.") from None
 
 
 async def copy_to_postgres(source: Path, url: str) -> dict[str, int]:
@@ -48,7 +54,7 @@ async def copy_to_postgres(source: Path, url: str) -> dict[str, int]:
 
 
 async def _copy_rows(sqlite: apsw.Connection, url: str) -> dict[str, int]:
-    from fogtable.store.postgres import connect
+    from fogtable.store.postgres_connect import connect
 
     # In order of creation, so that a row follows those that it refers to.
     names = """SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'schema_version'
