@@ -42,7 +42,7 @@ def one_players_games(store, number):
             continue
         opened = lifecycle.act(snapshot, user, {"type": "open", "x": 4, "y": 4}, now())
         for after in (opened, lifecycle.end(opened, user, now())):
-            yield from matches.update(snapshot.table, after.saved(), after.entry)
+            yield from matches.update(snapshot.table, after.saved(), [after.entry])
             snapshot = after
         standing = with_result(standing, Result(1, snapshot.position.outcome))
     yield store.standings.update(first, standing)

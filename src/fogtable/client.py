@@ -3,7 +3,7 @@
 import json
 import time
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any, Self
 from urllib.parse import quote
@@ -86,6 +86,17 @@ class Client:
 
     def act(self, public_id: str, action: Mapping[str, Any]) -> Json:
         return self._post(_game(public_id, "actions"), dict(action))
+
+    def batch(
+        self,
+        public_id: str,
+        actions: Iterable[Mapping[str, Any]],
+        *,
+        last_action_id: int | None = None,
+    ) -> Json:
+        """Plays up to 200 actions in order. A refusal is among the answer's `results`."""
+        body = {"actions": [dict(action) for action in actions], "last_action_id": last_action_id}
+        return self._post(_game(public_id, "batch"), body)
 
     def end(self, public_id: str) -> Json:
         return self._post(_game(public_id, "end"))

@@ -9,6 +9,7 @@ from fogtable.service.tables.request import TableRequest, lay_table
 from fogtable.store import database, open_store
 from fogtable.store.accounts import User
 from fogtable.store.database import Conflict, Statement
+from fogtable.store.log import LogEntry
 from fogtable.store.matches import Receipt, Saved
 from fogtable.store.standings import Standing
 
@@ -25,16 +26,20 @@ async def store(location):
     await opened.close()
 
 
+def entry(version):
+    return LogEntry({"version": version})
+
+
 async def add_match(store, now=1, kind="minesweeper", demo_slot=None):
     table = lay_table(ADA, TableRequest(kind=kind), now, demo_slot).table
-    await store.write(*store.matches.add(Saved(table, "the seed", {"mines": "here"}), {"n": 1}))
+    await store.write(*store.matches.add(Saved(table, "the seed", {"mines": "here"}), entry(1)))
     return table
 
 
 def advance(store, table, state=None, **facts):
     after = table._replace(version=table.version + 1, **facts)
     saved = Saved(after, "the seed", state or {})
-    return store.write(*store.matches.update(table, saved, {"n": after.version}))
+    return store.write(*store.matches.update(table, saved, [entry(after.version)]))
 
 
 async def test_what_is_written_is_there_for_another_connection(store, location):
@@ -43,7 +48,8 @@ async def test_what_is_written_is_there_for_another_connection(store, location):
     other = await open_store(location)
     saved = await other.matches.load(table.public_id)
     assert saved == (table._replace(version=2), "the seed", {"mines": "moved"})
-    assert await other.matches.entries(table.public_id, 0, 9) == ['{"n":1}', '{"n":2}']
+    log = await other.matches.entries(table.public_id, 0, 9)
+    assert log == ['{"facts":{"version":1}}', '{"facts":{"version":2}}']
     assert await other.accounts.by_slug(ADA.slug) == ADA
     await other.close()
 
@@ -117,7 +123,7 @@ async def test_a_demo_slot_holds_one_running_game_and_old_demos_are_forgotten_wh
 
 
 async def test_a_receipt_is_written_once_and_expires(store):
-    receipt = Receipt("key", "body", "g_1", 2, True)
+    receipt = Receipt("key", "body", "g_1", 2, 1)
     await store.write(store.matches.add_receipt(receipt))
     with pytest.raises(Conflict):
         await store.write(store.matches.add_receipt(receipt))

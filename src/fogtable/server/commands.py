@@ -2,15 +2,21 @@
 
 from typing import NamedTuple
 
+from pydantic import TypeAdapter
+
 from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
 from fogtable.core.registry import find_game, games
+from fogtable.core.validation import read
 from fogtable.server.http.caller import Caller
+from fogtable.service.tables.moves import BatchRequest, Result
 from fogtable.service.tables.request import TableRequest
 from fogtable.service.tables.snapshot import Snapshot
 
 MINESWEEPER = "minesweeper"
 MAX_WAIT = 50
+
+_BATCH_REQUEST = TypeAdapter(BatchRequest)
 
 
 class Answer(NamedTuple):
@@ -63,6 +69,18 @@ async def click(caller: Caller, public_id: str, name: str, cell: Json) -> Answer
     return Answer(snapshot, {"game": snapshot.to_json(caller.slug), "changed_cells": changed})
 
 
+async def batch(caller: Caller, public_id: str, body: Json, kind: str | None = None) -> Answer:
+    """`body` is a `BatchRequest`. `kind` is for a tool that serves only one kind of game."""
+    request = read(_BATCH_REQUEST, body)
+    # Each action costs a request, whatever comes of it. The first was counted on arrival.
+    caller.limits.count_request(caller.request.scope, len(request.actions) - 1)
+    retry = caller.retry(f"batch {public_id}", body)
+    change = await caller.node.tables.batch(public_id, caller.user, request, retry, kind)
+    results = [_result(result, caller.slug) for result in change.results]
+    results += [{"status": "skipped"} for _ in request.actions[len(results) :]]
+    return Answer(change.after, {"game": change.after.to_json(caller.slug), "results": results})
+
+
 async def state(caller: Caller, public_id: str, wait: float = 0) -> Answer:
     """The game now or, with `wait`, once it is the caller's turn or over."""
 
@@ -88,6 +106,14 @@ def rules(kind: str | None) -> Json:
             for game in chosen
         ]
     }
+
+
+def _result(result: Result, slug: str | None) -> Json:
+    if result is None:
+        return {"status": "no_effect"}
+    if isinstance(result, Rejected):
+        return {"status": "refused", **result.to_json()}
+    return {"status": "played", "version": result.table.version, "events": result.events(slug)}
 
 
 def _game(caller: Caller, snapshot: Snapshot) -> Answer:

@@ -20,6 +20,7 @@ from fogtable.service.tables.changes import Tables
 from fogtable.service.tables.demo import Demo
 from fogtable.service.tables.house import House
 from fogtable.service.tables.lists import Lists
+from fogtable.service.tables.writer import Writer
 from fogtable.store import Store, open_store
 from fogtable.store.database import now
 
@@ -36,10 +37,11 @@ class Node:
         self.analyses = Analyses(self.history, workers)
         self.ratings = Ratings(store, self.analyses)
         self.feed = Feed(store, self.history, self.tasks)
-        self.tables = Tables(store, self.history, self.ratings, workers, limited=limited)
+        self.writer = Writer(store, self.history, self.ratings)
+        self.tables = Tables(store, self.writer, self.history, workers, limited=limited)
 
     def start(self, *, demo: bool, baselines: bool) -> None:
-        house = House(self.store, self.tables, self.workers, self.tasks)
+        house = House(self.store, self.writer, self.workers, self.tasks)
         self.tables.observers += [self.feed.publish, house.notice]
         self.store.database.listen(self._changed_elsewhere)
         self.tasks.repeat("sweep", house.sweep, 0.25)
@@ -53,7 +55,7 @@ class Node:
             self.tasks.repeat("baselines", play, 600)
 
     def _changed_elsewhere(self, match_id: str) -> None:
-        self.tables.forget(match_id)
+        self.writer.forget(match_id)
         self.feed.refresh(match_id)
 
     async def _tidy(self) -> None:

@@ -1,19 +1,21 @@
 """Hosted games: their public facts, their secrets, their logs, and receipts for retries."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import orjson
 
 from fogtable.core.game import Json
 from fogtable.store.database import Database, Statement, now, placeholders
+from fogtable.store.log import LogEntry
 from fogtable.store.table import Table
 
 Cursor = tuple[int, str]
 """Where a list, newest first, goes on: below this creation time and id."""
 
 _NEWEST: Cursor = (2**62, "")
-_LONG_ENTRY = 16_384
+_ENTRIES_AT_ONCE = 16
 
 
 class Saved(NamedTuple):
@@ -29,7 +31,8 @@ class Receipt(NamedTuple):
     body_digest: str
     match_id: str
     version: int
-    changed: bool
+    changes: int
+    """How many versions the write made, up to this one."""
 
 
 class MatchStore:
@@ -95,11 +98,11 @@ class MatchStore:
 
     async def receipt(self, key_digest: str) -> Receipt | None:
         sql = "SELECT body_digest, match_id, version, changed FROM receipts WHERE key_digest = $1"
-        for body_digest, match_id, version, changed in await self._fetch(sql, key_digest):
-            return Receipt(key_digest, body_digest, match_id, version, bool(changed))
+        for row in await self._fetch(sql, key_digest):
+            return Receipt(key_digest, *row)
         return None
 
-    def add(self, saved: Saved, entry: Json) -> list[Statement]:
+    def add(self, saved: Saved, entry: LogEntry) -> list[Statement]:
         table = saved.table
         match = """INSERT INTO matches (id, kind, status, version, created_at, due_at, demo_slot,
             facts) VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING"""
@@ -108,19 +111,19 @@ class MatchStore:
         return [
             Statement(match, (*columns, table.due_at, table.demo_slot, _facts(table)), guard=True),
             Statement(secrets, (table.public_id, saved.seed, _text(saved.state))),
-            _append(table, entry),
+            *_append(table.public_id, [entry]),
             *_seat(table),
         ]
 
-    def update(self, before: Table, saved: Saved, entry: Json) -> list[Statement]:
-        """Saves the next version, provided that `before` is still the current one."""
+    def update(self, before: Table, saved: Saved, entries: Sequence[LogEntry]) -> list[Statement]:
+        """Saves the next versions, provided that `before` is still the current one."""
         table, match_id = saved.table, before.public_id
         swap = "UPDATE matches SET version = $3, facts = $4 WHERE id = $1 AND version = $2"
         save = "UPDATE match_secrets SET state = $2 WHERE match_id = $1"
         statements = [
             Statement(swap, (match_id, before.version, table.version, _facts(table)), True),
             Statement(save, (match_id, _text(saved.state))),
-            _append(table, entry),
+            *_append(match_id, entries),
         ]
         # Most moves only put a deadline off. Its index is left early, and mended when it comes up.
         if not (
@@ -148,7 +151,7 @@ class MatchStore:
 
     def add_receipt(self, receipt: Receipt) -> Statement:
         sql = "INSERT INTO receipts VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING"
-        return Statement(sql, (*receipt[:-1], int(receipt.changed), now()), guard=True)
+        return Statement(sql, (*receipt, now()), guard=True)
 
     def forget_receipts(self, before: int, limit: int) -> Statement:
         sql = """DELETE FROM receipts WHERE key_digest IN
@@ -162,14 +165,17 @@ class MatchStore:
         return Statement(sql, (keep,))
 
 
-def _append(table: Table, entry: Json) -> Statement:
-    text = _text(entry)
-    if len(text) > _LONG_ENTRY and "move" in entry:
-        # One click can have megabytes of events. Replaying the move gives them again.
-        move = {name: value for name, value in entry["move"].items() if name != "events"}
-        text = _text({**entry, "move": move})
-    sql = "INSERT INTO match_log VALUES ($1, $2, $3)"
-    return Statement(sql, (table.public_id, table.version, text))
+def _append(match_id: str, entries: Sequence[LogEntry]) -> Iterator[Statement]:
+    for start in range(0, len(entries), _ENTRIES_AT_ONCE):
+        some = entries[start : start + _ENTRIES_AT_ONCE]
+        columns = [column for entry in some for column in (entry.version, entry.encode())]
+        yield Statement(_insert_entries(len(some)), (match_id, *columns))
+
+
+@cache
+def _insert_entries(count: int) -> str:
+    rows = (f"($1, {placeholders(2, first=2 + 2 * row)})" for row in range(count))
+    return f"INSERT INTO match_log VALUES {', '.join(rows)}"
 
 
 def _seat(table: Table) -> list[Statement]:

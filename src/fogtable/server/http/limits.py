@@ -26,9 +26,9 @@ class Allowance:
         self._credit = burst * self._cost
         self._full_at: dict[object, float] = {}
 
-    def spend(self, caller: object) -> None:
+    def spend(self, caller: object, count: int = 1) -> None:
         now = time.monotonic()
-        full_at = max(self._full_at.get(caller, now), now) + self._cost
+        full_at = max(self._full_at.get(caller, now), now) + count * self._cost
         if (excess := full_at - now - self._credit) > 1e-6:
             seconds = math.ceil(excess)
             raise Rejected(
@@ -53,13 +53,13 @@ class Limits:
         self._streams: Counter[str] = Counter()
         self._open_streams = 0
 
-    def count_request(self, scope: Scope) -> None:
+    def count_request(self, scope: Scope, count: int = 1) -> None:
         if self._enabled:
             address = address_of(scope)
             # The token is not checked yet. Making up tokens gains only the address's allowance.
             token = dict(scope["headers"]).get(b"authorization", b"")[len("Bearer") :].strip()
-            self._by_caller.spend(hash(token) if token else address)
-            self._by_address.spend(address)
+            self._by_caller.spend(hash(token) if token else address, count)
+            self._by_address.spend(address, count)
 
     @contextmanager
     def sign_up(self, address: str) -> Iterator[None]:

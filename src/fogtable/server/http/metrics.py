@@ -35,12 +35,12 @@ def count_request(route: str, status: int, seconds: float) -> None:
 
 
 def count_commit(snapshot: Snapshot) -> None:
-    table, entry = snapshot.table, snapshot.entry or {}
-    if "move" in entry:
+    table, entry = snapshot.table, snapshot.entry
+    if entry and entry.move:
         _moves(table.kind).inc()
     if table.version == 1:
         _GAMES.labels(table.kind, "created").inc()
-    if entry["facts"].get("outcome"):
+    if entry and entry.ends_game:
         _GAMES.labels(table.kind, "finished").inc()
 
 

@@ -32,6 +32,13 @@ async def act(caller: Player, public_id: str) -> Response:
     return JsonResponse((await commands.act(caller, public_id, action)).body)
 
 
+@router.post("/games/{public_id}/batch", **_move("BatchRequest", schemas.BatchAnswer))
+async def batch(caller: Player, public_id: str) -> Response:
+    """Plays actions until one is refused, the turn passes or the game ends. None is undone."""
+    body = await read_object(caller.request)
+    return JsonResponse((await commands.batch(caller, public_id, body)).body)
+
+
 @router.post("/games/{public_id}/flag", **_move("FlagCell"))
 async def flag(caller: Player, public_id: str) -> Response:
     """Minesweeper: puts a flag on or takes it off."""

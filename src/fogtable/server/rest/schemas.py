@@ -11,6 +11,7 @@ from fogtable.core.game import Json
 from fogtable.core.position import MAX_COMMENT
 from fogtable.service.accounts.users import MAX_NAME
 from fogtable.service.ratings.leaderboards import Entry
+from fogtable.service.tables.moves import BatchRequest
 from fogtable.store.table import Seat, Status
 
 _OPEN = ConfigDict(extra="allow")
@@ -65,6 +66,31 @@ class NewGame(GameAnswer):
 
 class ActionAnswer(GameAnswer):
     events: list[Event]
+
+
+class Played(TypedDict):
+    status: Literal["played"]
+    version: int
+    events: list[Event]
+
+
+class Refused(TypedDict):
+    status: Literal["refused"]
+    error: Code
+    message: str
+    reason: NotRequired[str]
+
+
+class NotPlayed(TypedDict):
+    """`skipped` follows a refusal, the end of the turn or the end of the game."""
+
+    status: Literal["no_effect", "skipped"]
+
+
+class BatchAnswer(GameAnswer):
+    """The game afterwards, and one result for each action."""
+
+    results: list[Played | Refused | NotPlayed]
 
 
 class ChangedCell(TypedDict):
@@ -161,5 +187,5 @@ class Error(TypedDict):
     retry_after: NotRequired[int]
 
 
-REQUESTS: list[Any] = [Cell, FlagCell, Envelope, SignUpForm, GameSummary]
+REQUESTS: list[Any] = [Cell, FlagCell, Envelope, SignUpForm, GameSummary, BatchRequest]
 """Named here because no route's signature leads FastAPI to them."""

@@ -3,16 +3,14 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 
-import orjson
-
 from fogtable.core.errors import Rejected
-from fogtable.core.game import Json
 from fogtable.core.position import Position
 from fogtable.core.validation import quote
 from fogtable.runtime.workers import Workers
 from fogtable.service.ids import is_id
 from fogtable.service.tables.snapshot import Snapshot
 from fogtable.store import Store
+from fogtable.store.log import LogEntry
 from fogtable.store.table import Table
 
 _PAGE = 500
@@ -37,7 +35,7 @@ class History:
         match_id = latest.table.public_id
         if version == latest.table.version:
             entry = await self._entry(match_id, version)
-            if "move" not in entry or "events" in entry["move"]:
+            if not entry.is_abridged:
                 return latest._replace(entry=entry)
         snapshot = first_snapshot(latest, await self._entry(match_id, 1))
         async for page in self._pages(match_id, 1, version):
@@ -59,10 +57,9 @@ class History:
         pages = self._pages(latest.table.public_id, 0, latest.table.version)
         return [entry async for page in pages for entry in page]
 
-    async def _entry(self, match_id: str, version: int) -> Json:
+    async def _entry(self, match_id: str, version: int) -> LogEntry:
         ((encoded,),) = [page async for page in self._pages(match_id, version - 1, version)]
-        entry: Json = orjson.loads(encoded)
-        return entry
+        return LogEntry.decode(encoded)
 
     async def _pages(self, match_id: str, after: int, until: int) -> AsyncIterator[list[str]]:
         for start in range(after, until, _PAGE):
@@ -78,26 +75,24 @@ class History:
         return _replay_page(snapshot, page)
 
 
-def first_snapshot(latest: Snapshot, entry: Json) -> Snapshot:
+def first_snapshot(latest: Snapshot, entry: LogEntry) -> Snapshot:
     game, config, seed = latest.position[:3]
-    if game.rules_version != latest.table.rules_version:
-        raise Rejected("not_found", "This game was played under other rules than this server's.")
-    return Snapshot(Table(**entry["facts"]), Position.first(game, config, seed), entry)
+    return Snapshot(Table(**entry.facts), Position.first(game, config, seed), entry)
 
 
-def replay(snapshot: Snapshot, entries: Sequence[Json]) -> Snapshot:
+def replay(snapshot: Snapshot, entries: Sequence[LogEntry]) -> Snapshot:
     for entry in entries:
-        position, move = snapshot.position, None
-        if "move" in entry:
-            position, move = position.redo(entry["move"])
-        if move:  # the log leaves out events that are very long
-            entry["move"].setdefault("events", list(move.events))
-        snapshot = Snapshot(snapshot.table._replace(**entry["facts"]), position, entry)
+        position = snapshot.position
+        if entry.move:
+            position, move = position.redo(entry.move)
+            if move and entry.is_abridged:
+                entry.move["events"] = list(move.events)
+        snapshot = Snapshot(snapshot.table._replace(**entry.facts), position, entry)
     return snapshot
 
 
 def _replay_page(snapshot: Snapshot, page: Sequence[str]) -> Snapshot:
-    return replay(snapshot, [orjson.loads(entry) for entry in page])
+    return replay(snapshot, [LogEntry.decode(entry) for entry in page])
 
 
 def _not_found(match_id: str) -> Rejected:

@@ -9,6 +9,7 @@ from fogtable.core.match import write_record
 from fogtable.core.record import verify
 from fogtable.service.live.history import first_snapshot, replay
 from fogtable.service.tables.snapshot import Snapshot, timestamp
+from fogtable.store.log import LogEntry
 
 
 def encode_record(last: Snapshot, log: Sequence[str]) -> bytes:
@@ -20,15 +21,10 @@ def encode_review(last: Snapshot, log: Sequence[str]) -> bytes:
 
 
 def _record(last: Snapshot, log: Sequence[str]) -> Json:
-    table, entries = last.table, [orjson.loads(entry) for entry in log]
-    if any("events" not in entry["move"] for entry in entries if "move" in entry):
-        snapshot = first_snapshot(last, entries[0])
-        entries = [(snapshot := replay(snapshot, [entry])).entry for entry in entries[1:]]
-    moves = [
-        {**entry["move"], "at": timestamp(entry["facts"]["updated_at"])}
-        for entry in entries
-        if "move" in entry
-    ]
+    table, entries = last.table, [LogEntry.decode(entry) for entry in log]
+    if any(entry.is_abridged for entry in entries):
+        replay(first_snapshot(last, entries[0]), entries[1:])  # fills in their events
+    moves = [{**entry.move, "at": timestamp(entry.time)} for entry in entries if entry.move]
     return {
         **write_record(last.position, moves),
         "rules_version": table.rules_version,

@@ -14,8 +14,9 @@ from fogtable.core.registry import kinds
 from fogtable.runtime.tasks import Tasks
 from fogtable.runtime.workers import Workers
 from fogtable.service.tables import lifecycle
-from fogtable.service.tables.changes import Tables
+from fogtable.service.tables.moves import Change
 from fogtable.service.tables.snapshot import Snapshot
+from fogtable.service.tables.writer import Writer
 from fogtable.store import Store
 from fogtable.store.database import SECOND, now
 
@@ -26,9 +27,9 @@ _PER_SWEEP = 200
 
 
 class House:
-    def __init__(self, store: Store, tables: Tables, workers: Workers, tasks: Tasks) -> None:
+    def __init__(self, store: Store, writer: Writer, workers: Workers, tasks: Tasks) -> None:
         self._store = store
-        self._tables = tables
+        self._writer = writer
         self._workers = workers
         self._tasks = tasks
 
@@ -50,7 +51,9 @@ class House:
         while due_at is not None and due_at < now() + _SOON:
             await asyncio.sleep(max(due_at - now(), 0) / SECOND)
             try:
-                snapshot = await self._tables.change(match_id, self._decide)
+                change = await self._writer.change(match_id, self._decide)
+                assert isinstance(change, Change)
+                snapshot = change.after
                 due_at = snapshot.table.due_at
                 if snapshot.entry is None:  # it was not due after all
                     await self._store.write(self._store.matches.reschedule(snapshot.table))
@@ -59,7 +62,10 @@ class House:
                     raise
                 due_at = now() + _SOON // 2  # the host's other tables fill the queue
 
-    async def _decide(self, snapshot: Snapshot) -> Snapshot | None:
+    async def _decide(self, snapshot: Snapshot) -> Change:
+        return Change(snapshot, [await self._step(snapshot)])
+
+    async def _step(self, snapshot: Snapshot) -> Snapshot | None:
         table = snapshot.table
         if table.due_at is None or now() < table.due_at:
             return None

@@ -27,8 +27,8 @@ class Retry(NamedTuple):
             raise malformed(f"Idempotency-Key has {len(key)} characters; the limit is {MAX_KEY}.")
         return cls(_digest([slug, route, key]), _digest(body))
 
-    def receipt(self, table: Table, changed: bool) -> Receipt:
-        return Receipt(self.key_digest, self.body_digest, table.public_id, table.version, changed)
+    def receipt(self, table: Table, changes: int) -> Receipt:
+        return Receipt(self.key_digest, self.body_digest, table.public_id, table.version, changes)
 
 
 def _digest(data: object) -> str:

@@ -3,14 +3,16 @@
 A step that changes nothing gives None.
 """
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, cast
 
-from fogtable.core.errors import Rejected, illegal, malformed
+from fogtable.core.errors import Rejected, illegal
 from fogtable.core.game import Event, Json
-from fogtable.core.position import NO_SEAT, Move, Position, quoted_action_id
+from fogtable.core.position import NO_SEAT, Move, Position
 from fogtable.service.tables.snapshot import Snapshot
 from fogtable.store.accounts import User
 from fogtable.store.database import SECOND
+from fogtable.store.log import LogEntry, LoggedMove
 from fogtable.store.table import Seat, Table
 
 WAITING_SECONDS = 3600
@@ -23,7 +25,7 @@ def create(table: Table, position: Position, now: int) -> Snapshot:
         events.append({"type": "game_started"})
     waiting = table._replace(deadline=now + WAITING_SECONDS * SECOND)
     table = waiting._replace(**_consequences(waiting, position, now))
-    return Snapshot(table, position, {"facts": table._asdict(), "events": events})
+    return Snapshot(table, position, LogEntry(table._asdict(), events=events))
 
 
 def join(snapshot: Snapshot, user: User, now: int) -> Snapshot | None:
@@ -43,9 +45,7 @@ def join(snapshot: Snapshot, user: User, now: int) -> Snapshot | None:
 
 
 def act(snapshot: Snapshot, user: User, action: Json, now: int) -> Snapshot | None:
-    table, position = snapshot.table, snapshot.position
-    if position.game.requires_last_action_id and quoted_action_id(action) is None:
-        raise malformed(f"The action must quote last_action_id, which is {table.last_action_id}.")
+    table = snapshot.table
     seat = table.seat_of(user.slug) or NO_SEAT
     if table.status == "waiting":
         if not seat and user.role != "admin":
@@ -136,17 +136,13 @@ def _step(
     now: int,
     position: Position | None = None,
     move: Move | None = None,
-    events: list[Event] | None = None,
+    events: Sequence[Event] = (),
     **facts: Any,
 ) -> Snapshot:
     table, position = snapshot.table, position or snapshot.position
     facts |= _consequences(table._replace(**facts) if facts else table, position, now)
-    entry: Json = {"facts": facts}
-    if move:
-        entry["move"] = move.to_json(position.game)
-    if events:
-        entry["events"] = events
-    return Snapshot(table._replace(**facts), position, entry)
+    logged = cast(LoggedMove, move.to_json(position.game)) if move else None
+    return Snapshot(table._replace(**facts), position, LogEntry(facts, logged, events))
 
 
 def _consequences(table: Table, position: Position, now: int) -> Json:

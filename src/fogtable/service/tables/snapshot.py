@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from fogtable.core.game import Event, Json, Outcome, Viewer
 from fogtable.core.narration import tell
 from fogtable.core.position import Position, visible_events
-from fogtable.core.registry import find_game
+from fogtable.core.registry import find_rules
 from fogtable.store.database import SECOND
+from fogtable.store.log import LogEntry
 from fogtable.store.matches import Saved
 from fogtable.store.table import Table
 
@@ -18,14 +19,13 @@ class Snapshot(NamedTuple):
 
     table: Table
     position: Position
-    entry: Json | None = None
-    """The log entry that made this version, where it is at hand: the table's new `facts`,
-    the table's own `events`, and any `move`."""
+    entry: LogEntry | None = None
+    """What made this version, where it is at hand."""
 
     @classmethod
     def load(cls, saved: Saved) -> "Snapshot":
         table = saved.table
-        game = find_game(table.kind)
+        game = find_rules(table.kind, table.rules_version)
         outcome = Outcome.from_json(table.outcome) if table.outcome else None
         config, state = game.read_config(table.config), game.load_state(saved.state)
         return cls(table, Position(game, config, saved.seed, state, table.last_action_id, outcome))
@@ -49,33 +49,32 @@ class Snapshot(NamedTuple):
 
     def to_json(self, slug: str | None) -> Json:
         """The API's `game` object for a user, or for a spectator."""
-        game = summary(self.table)
-        game["your_seat"] = self.table.seat_of(slug)
-        game |= self.position.game.dump_view(self.view(slug))
-        return game
+        facts = summary(self.table)
+        facts["your_seat"] = self.table.seat_of(slug)
+        # The facts come first, and no field of a plug-in's view can replace one.
+        return {**facts, **self.position.game.dump_view(self.view(slug)), **facts}
 
     def events(self, slug: str | None) -> list[Event]:
         """What happened at this version."""
         if self.entry is None:
             return []
-        move = self.entry.get("move")
+        move = self.entry.move
         seen = visible_events(self.position.game, move["events"], self.viewer(slug)) if move else []
-        return [*seen, *self.entry.get("events", ())]
+        return [*seen, *self.entry.events]
 
     def frame(self, slug: str | None) -> Json:
         """This version as a stream sends it."""
-        move = (self.entry or {}).get("move", {})
+        move = self.entry.move if self.entry else None
+        seat, comment = (move.get("seat"), move.get("comment")) if move else (None, None)
         # A comment can give a hand away, so opponents read it only in the finished game's record.
-        may_read = (
-            self.table.size == 1 or self.table.outcome or move.get("seat") == self.viewer(slug)
-        )
+        may_read = self.table.size == 1 or self.table.outcome or seat == self.viewer(slug)
         events = self.events(slug)
         return {
             "version": self.table.version,
-            "seat": move.get("seat"),
+            "seat": seat,
             "events": events,
             "story": tell(self.position.game, events, self.table.seats),
-            "comment": move.get("comment") if may_read else None,
+            "comment": comment if may_read else None,
             "game": self.to_json(slug),
         }
 

@@ -1,0 +1,103 @@
+"""A player's actions, one or a batch, played in order. Workers may run this."""
+
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from fogtable.core.errors import Rejected, malformed
+from fogtable.core.game import Json
+from fogtable.core.position import quoted_action_id
+from fogtable.core.validation import Integer
+from fogtable.service.tables import lifecycle
+from fogtable.service.tables.snapshot import Snapshot
+from fogtable.store.accounts import User
+
+MAX_BATCH = 200
+
+Result = Snapshot | Rejected | None
+"""What came of one step: the next version, a refusal, or no effect."""
+
+
+def _fits_a_batch(actions: object) -> object:
+    if isinstance(actions, list) and not 1 <= len(actions) <= MAX_BATCH:
+        raise ValueError(f"must hold from 1 to {MAX_BATCH} actions, not {len(actions)}")
+    return actions
+
+
+class BatchRequest(BaseModel):
+    """Actions to play in order, each as a move of its own."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    actions: Annotated[
+        list[Json], Field(min_length=1, max_length=MAX_BATCH), BeforeValidator(_fits_a_batch)
+    ]
+    last_action_id: Integer | None = Field(
+        default=None, description="The game's, before the first action. Spy Alley requires it."
+    )
+
+
+class Moves(NamedTuple):
+    """What one request asks to play."""
+
+    user: User
+    actions: Sequence[Json]
+    is_batch: bool = False
+    """In a batch, a refused action is one of the results. By itself, it is an error."""
+
+
+class Change(NamedTuple):
+    """The steps that one request takes in a game. They are stored together or not at all."""
+
+    before: Snapshot
+    results: Sequence[Result] = ()
+
+    @property
+    def versions(self) -> list[Snapshot]:
+        return [result for result in self.results if isinstance(result, Snapshot)]
+
+    @property
+    def after(self) -> Snapshot:
+        """Its `entry` is None if nothing changed."""
+        for result in reversed(self.results):
+            if isinstance(result, Snapshot):
+                return result
+        return self.before._replace(entry=None)
+
+
+def batch_of(user: User, request: BatchRequest) -> Moves:
+    first, *rest = request.actions
+    if request.last_action_id is not None:
+        if quoted_action_id(first) not in (None, request.last_action_id):
+            raise malformed("The batch and its first action differ in last_action_id.")
+        first = {**first, "last_action_id": request.last_action_id}
+    return Moves(user, [first, *rest], is_batch=True)
+
+
+def play(before: Snapshot, moves: Moves, now: int) -> Change:
+    """Plays until an action is refused, the turn passes or the game ends."""
+    table, game = before.table, before.position.game
+    if game.requires_last_action_id and quoted_action_id(moves.actions[0]) is None:
+        raise malformed(f"The action must quote last_action_id, which is {table.last_action_id}.")
+    snapshot = before
+    results: list[Result] = []
+    for action in moves.actions:
+        try:
+            after = lifecycle.act(snapshot, moves.user, action, now)
+        except Rejected as error:
+            if not moves.is_batch or (not results and _refuses_any_action(error)):
+                raise
+            return Change(before, [*results, error])
+        results.append(after)
+        snapshot = after or snapshot
+        if snapshot.table.to_move != table.to_move:
+            break
+    return Change(before, results)
+
+
+def _refuses_any_action(error: Rejected) -> bool:
+    return error.code in ("forbidden", "not_your_turn", "stale_action") or error.reason in (
+        "not_started",
+        "game_over",
+    )
