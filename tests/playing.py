@@ -80,3 +80,13 @@ def refusal(response):
     body = response.json()
     assert body["message"]
     return response.status_code, body["error"], *filter(None, [body.get("reason")])
+
+
+def flag_many(moves, width, comment=None):
+    """Batches that flag the first `moves` cells, each as large as a request can hold."""
+    size = 25 if comment else 200
+    flags = [
+        {"type": "flag", "x": cell % width, "y": cell // width, "comment": comment}
+        for cell in range(moves)
+    ]
+    return [flags[start : start + size] for start in range(0, moves, size)]

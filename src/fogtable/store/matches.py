@@ -14,6 +14,9 @@ from fogtable.store.table import Table
 Cursor = tuple[int, str]
 """Where a list, newest first, goes on: below this creation time and id."""
 
+CHECKPOINT_VERSIONS = 500
+"""A game's state is kept once in this many versions, so that no replay is much longer."""
+
 _NEWEST: Cursor = (2**62, "")
 _ENTRIES_AT_ONCE = 16
 
@@ -42,9 +45,13 @@ class MatchStore:
     async def load(self, match_id: str) -> Saved | None:
         sql = """SELECT facts, seed, state FROM matches JOIN match_secrets ON match_id = id
             WHERE id = $1"""
-        for facts, seed, state in await self._fetch(sql, match_id):
-            return Saved(Table(**orjson.loads(facts)), seed, orjson.loads(state))
-        return None
+        return _saved(await self._fetch(sql, match_id))
+
+    async def checkpoint(self, match_id: str, before: int) -> Saved | None:
+        sql = """SELECT facts, seed, match_checkpoints.state
+            FROM match_checkpoints JOIN match_secrets USING (match_id)
+            WHERE match_id = $1 AND version < $2 ORDER BY version DESC LIMIT 1"""
+        return _saved(await self._fetch(sql, match_id, before))
 
     async def entries(self, match_id: str, after: int, until: int) -> list[str]:
         """Part of a game's log, as JSON text."""
@@ -125,6 +132,8 @@ class MatchStore:
             Statement(save, (match_id, _text(saved.state))),
             *_append(match_id, entries),
         ]
+        if table.version // CHECKPOINT_VERSIONS > before.version // CHECKPOINT_VERSIONS:
+            statements.append(self.add_checkpoint(saved))
         # Most moves only put a deadline off. Its index is left early, and mended when it comes up.
         if not (
             before.due_at and table.due_at and table.updated_at < before.due_at <= table.due_at
@@ -144,6 +153,11 @@ class MatchStore:
                 Statement("UPDATE seats SET running = 0 WHERE match_id = $1", (match_id,))
             )
         return statements
+
+    def add_checkpoint(self, saved: Saved) -> Statement:
+        sql = "INSERT INTO match_checkpoints VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING"
+        table = saved.table
+        return Statement(sql, (table.public_id, table.version, _facts(table), _text(saved.state)))
 
     def reschedule(self, table: Table) -> Statement:
         sql = "UPDATE matches SET due_at = $3 WHERE id = $1 AND version = $2"
@@ -183,6 +197,12 @@ def _seat(table: Table) -> list[Statement]:
     running = int(table.outcome is None)
     slugs = sorted({seat["slug"] for seat in table.seats})
     return [Statement(sql, (table.public_id, slug, table.created_at, running)) for slug in slugs]
+
+
+def _saved(rows: Sequence[Sequence[Any]]) -> Saved | None:
+    for facts, seed, state in rows:
+        return Saved(Table(**orjson.loads(facts)), seed, orjson.loads(state))
+    return None
 
 
 def _tables(rows: Sequence[Sequence[Any]]) -> list[Table]:

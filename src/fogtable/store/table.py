@@ -54,6 +54,11 @@ class Table(NamedTuple):
         return None
 
     @property
+    def host(self) -> str:
+        """Whose table it is: the first user in a seat, or else the demo's."""
+        return next((seat["slug"] for seat in self.seats if not seat["bot"]), "demo")
+
+    @property
     def bot_to_move(self) -> str | None:
         mover = self.seats[self.to_move - 1] if self.to_move else None
         return mover["name"] if mover and mover["bot"] else None

@@ -1,36 +1,56 @@
 """Records, reviews and odds of hosted games, worked out off the event loop."""
 
-from collections import OrderedDict
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
 import orjson
 
 from fogtable.core.errors import Rejected, malformed
-from fogtable.core.game import AnyGame
+from fogtable.core.game import AnyGame, Json, Viewer
+from fogtable.core.record import verify
 from fogtable.runtime.locks import Locks
 from fogtable.runtime.workers import Workers
+from fogtable.service.live.documents import Document, Shelf
 from fogtable.service.live.history import History
-from fogtable.service.live.records import encode_record, encode_review
+from fogtable.service.live.records import hosted_record
 from fogtable.service.tables.snapshot import Snapshot
-
-_CACHE_BYTES = 8 * 2**20
 
 
 class Analyses:
-    """Answers are JSON already encoded, and kept a while, since a whole audience asks at once."""
+    """Each is made once, in the queue of the first `reader` to ask for it."""
 
     def __init__(self, history: History, workers: Workers) -> None:
         self._history = history
         self._workers = workers
         self._locks = Locks()
-        self._cache: OrderedDict[str, bytes] = OrderedDict()
-        self._cached_bytes = 0
+        self._shelf = Shelf()
 
     async def record(self, match_id: str, reader: str) -> bytes:
-        return await self._from_log(encode_record, match_id, reader)
+        return (await self.of_record(orjson.dumps, match_id, reader)).read()
 
     async def review(self, match_id: str, reader: str) -> bytes:
-        return await self._from_log(encode_review, match_id, reader)
+        return (await self.of_record(_encode_review, match_id, reader)).read()
+
+    async def debrief(self, match_id: str, seat: Viewer, reader: str) -> str:
+        """The review in words, from one seat's side."""
+        review = await self.review(match_id, reader)
+        encode = partial(_encode_debrief, review, seat)
+        return (await self.of_record(encode, match_id, reader, f"debrief {seat}")).read().decode()
+
+    async def of_record(
+        self, encode: Callable[[Json], bytes], match_id: str, reader: str, name: str = ""
+    ) -> Document:
+        """What a module-level function makes of a finished game's record, in a worker."""
+        latest = await self._history.latest(match_id)
+        if not latest.table.outcome:
+            raise Rejected("not_finished", "This is shown once the game is over.")
+
+        async def work(job: str) -> bytes:
+            log = await self._history.log(latest)
+            return await self._workers.run(job, _encode_record, encode, latest, log)
+
+        return await self._once(f"{name or encode.__name__} {match_id}", work, reader)
 
     async def odds(self, match_id: str, version: int | None, reader: str) -> bytes:
         """What the spectators' view implies, now or at an earlier version."""
@@ -48,31 +68,32 @@ class Analyses:
             )
             return await self._workers.run(job, _encode_odds, game, snapshot.view(None), wanted)
 
-        return await self._once(f"odds {wanted} {match_id}", work, reader)
+        return (await self._once(f"odds {wanted} {match_id}", work, reader)).read()
 
-    async def _from_log(
-        self, encode: Callable[[Snapshot, Sequence[str]], bytes], match_id: str, reader: str
-    ) -> bytes:
-        latest = await self._history.latest(match_id)
-        if not latest.table.outcome:
-            raise Rejected("not_finished", "This is shown once the game is over.")
-
-        async def work(job: str) -> bytes:
-            return await self._workers.run(job, encode, latest, await self._history.log(latest))
-
-        return await self._once(f"{encode.__name__} {match_id}", work, reader)
-
-    async def _once(self, job: str, work: Callable[[str], Awaitable[bytes]], reader: str) -> bytes:
-        if (answer := self._cache.get(job)) is not None:
+    async def _once(
+        self, job: str, work: Callable[[str], Awaitable[bytes]], reader: str
+    ) -> Document:
+        if answer := self._shelf.get(job):
             return answer
         # The reader's turn comes first, or their backlog would hold up all who want this answer.
         async with self._workers.turn(reader), self._locks[job]:
-            if (answer := self._cache.get(job)) is None:
-                self._cache[job] = answer = await work(job)
-                self._cached_bytes += len(answer)
-                while self._cached_bytes > _CACHE_BYTES:
-                    self._cached_bytes -= len(self._cache.popitem(last=False)[1])
+            if not (answer := self._shelf.get(job)):
+                answer = await asyncio.to_thread(Document, await work(job))
+                self._shelf.put(job, answer)
             return answer
+
+
+def _encode_record(encode: Callable[[Json], bytes], last: Snapshot, log: Sequence[str]) -> bytes:
+    return encode(hosted_record(last, log))
+
+
+def _encode_review(record: Json) -> bytes:
+    return orjson.dumps(verify(record).review())
+
+
+def _encode_debrief(review: bytes, seat: Viewer, record: Json) -> bytes:
+    match = verify(record)
+    return match.game.debrief(match, orjson.loads(review), seat).encode()
 
 
 def _encode_odds(game: AnyGame, view: object, version: int) -> bytes:

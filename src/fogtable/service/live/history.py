@@ -2,28 +2,33 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 
 from fogtable.core.errors import Rejected
 from fogtable.core.position import Position
 from fogtable.core.validation import quote
+from fogtable.runtime.locks import Locks
 from fogtable.runtime.workers import Workers
 from fogtable.service.ids import is_id
 from fogtable.service.tables.snapshot import Snapshot
 from fogtable.store import Store
 from fogtable.store.log import LogEntry
+from fogtable.store.matches import CHECKPOINT_VERSIONS
 from fogtable.store.table import Table
 
-_PAGE = 500
+_PAGE = CHECKPOINT_VERSIONS
 _FEW = 20
 """Replaying this many ordinary moves is quicker than a trip to a worker."""
 
 
 class History:
-    """Only the latest state is stored. Earlier ones are replayed from the log."""
+    """An earlier version is replayed from the log, from the last checkpoint before it."""
 
     def __init__(self, store: Store, workers: Workers) -> None:
         self._matches = store.matches
+        self._write = store.write
         self._workers = workers
+        self._steps = Locks()
 
     async def latest(self, match_id: str) -> Snapshot:
         if is_id(match_id) and (saved := await self._matches.load(match_id)):
@@ -37,9 +42,15 @@ class History:
             entry = await self._entry(match_id, version)
             if not entry.is_abridged:
                 return latest._replace(entry=entry)
-        snapshot = first_snapshot(latest, await self._entry(match_id, 1))
-        async for page in self._pages(match_id, 1, version):
+        if checkpoint := await self._matches.checkpoint(match_id, before=version):
+            snapshot = Snapshot.load(checkpoint)
+        else:
+            snapshot = first_snapshot(latest, await self._entry(match_id, 1))
+        async for page in self._pages(match_id, snapshot.table.version, version):
             snapshot = await self._advance(snapshot, page, reader)
+            if version - snapshot.table.version >= _PAGE:  # a game from before checkpoints
+                with suppress(Rejected):
+                    await self._write(self._matches.add_checkpoint(snapshot.saved()))
         return snapshot
 
     async def following(
@@ -50,7 +61,6 @@ class History:
             for entry in page:
                 snapshot = await self._advance(snapshot, [entry], reader)
                 yield snapshot
-                await asyncio.sleep(0)  # a long catch-up must not hold the loop
 
     async def log(self, latest: Snapshot) -> list[str]:
         """Every entry, still encoded."""
@@ -70,9 +80,12 @@ class History:
             await asyncio.sleep(0)
 
     async def _advance(self, snapshot: Snapshot, page: Sequence[str], reader: str) -> Snapshot:
-        if len(page) > _FEW or snapshot.position.game.is_heavy(snapshot.position.state):
-            return await self._workers.run(reader, _replay_page, snapshot, page)
-        return _replay_page(snapshot, page)
+        # One step for each reader in a turn of the event loop, however many streams they hold.
+        async with self._steps[reader]:
+            if len(page) > _FEW or snapshot.position.game.is_heavy(snapshot.position.state):
+                return await self._workers.run(reader, _replay_page, snapshot, page)
+            await asyncio.sleep(0)
+            return _replay_page(snapshot, page)
 
 
 def first_snapshot(latest: Snapshot, entry: LogEntry) -> Snapshot:

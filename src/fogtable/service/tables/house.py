@@ -72,9 +72,8 @@ class House:
         if ended := lifecycle.enforce_limits(snapshot, now()):
             return ended
         # One queue for each host's bots, so that a host with many tables slows only their own.
-        host = next((seat["slug"] for seat in table.seats if not seat["bot"]), "demo")
         try:
-            return await self._workers.run(f"bots of {host}", _bot_move, snapshot)
+            return await self._workers.run(f"bots of {table.host}", _bot_move, snapshot)
         except Exception as error:
             if isinstance(error, Rejected) and error.code in ("rate_limited", "unavailable"):
                 raise
