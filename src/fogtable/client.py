@@ -4,16 +4,19 @@ import json
 import time
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count
+from contextlib import closing, suppress
+from functools import cache
 from typing import Any, Self
 from urllib.parse import quote
 
 import httpx2
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
 
 from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
 
 _FORM_SECONDS = 3.1
+_RECONNECT_SECONDS = 1
 _TRANSIENT = (429, 502, 503, 504)
 
 
@@ -108,7 +111,7 @@ class Client:
         return self._get(_game(public_id, "review"))
 
     def games(self, **query: Any) -> Json:
-        """A page of games. `query` may hold `status`, `kind`, `limit` and `cursor`."""
+        """A page of games. `query` may hold the filters of `GET /games`, `limit` and `cursor`."""
         return self._get("/games", **query)
 
     def user_games(self, slug: str | None = None, **query: Any) -> Json:
@@ -119,21 +122,24 @@ class Client:
 
     def events(self, public_id: str, after: int = 0) -> Iterator[Json]:
         """Each version's frame once, in order, until the game is over. It reconnects by itself."""
-        finished = False
-        while not finished:
-            response = self._send("GET", _game(public_id, "events"), {"after": after}, stream=True)
-            try:
-                source = httpx2.EventSource(response, max_event_size=None)
-                for event in source if response.status_code == 200 else ():
-                    frame = json.loads(event.data)
-                    after = frame["version"]
-                    yield frame
-            except httpx2.TransportError:
-                pass
-            finally:
-                response.close()
+        while True:
+            opened, before = time.monotonic(), after
+            for frame in self._frames(public_id, after):
+                after = frame["version"]
+                yield frame
             game = self.state(public_id)["game"]
-            finished = game["outcome"] is not None and game["version"] == after
+            if game["outcome"] is not None and game["version"] == after:
+                return
+            if after == before:  # whatever ended that stream may end the next one too
+                time.sleep(max(opened + _RECONNECT_SECONDS - time.monotonic(), 0))
+
+    def _frames(self, public_id: str, after: int) -> Iterator[Json]:
+        """The frames of one connection."""
+        response = self._send("GET", _game(public_id, "events"), {"after": after}, stream=True)
+        with closing(response), suppress(httpx2.TransportError):
+            if response.status_code == 200:
+                for event in httpx2.EventSource(response, max_event_size=None):
+                    yield json.loads(event.data)
 
     def _use(self, token: str) -> None:
         self._http.headers["Authorization"] = f"Bearer {token.strip()}"
@@ -160,27 +166,36 @@ class Client:
         if method == "POST":
             headers["Idempotency-Key"] = uuid.uuid4().hex
         request = self._http.build_request(method, path, params=query, json=body, headers=headers)
-        give_up = None
-        for attempt in count():
-            try:
-                response = self._http.send(request, stream=stream)
-                if response.is_success:
-                    return response
-                response.read()
-            except httpx2.TransportError as failure:
-                error = Rejected(
-                    "unavailable", f"Cannot reach the server ({type(failure).__name__})."
-                )
-            else:
-                error = _refusal(response)
-                if response.status_code not in _TRANSIENT:
-                    break
-            give_up = give_up or time.monotonic() + self._patience
-            pause = error.details.get("retry_after") or min(0.1 * 2**attempt, 2)
-            if time.monotonic() + pause > give_up:
-                break
-            time.sleep(pause)
-        raise error
+        # Patience begins at the first failure, since a wait may have been held long before it.
+        give_up = cache(lambda: time.monotonic() + self._patience)
+        retrying = Retrying(
+            retry=retry_if_exception_type(_Passing),
+            wait=_pause,
+            stop=lambda state: time.monotonic() + state.upcoming_sleep > give_up(),
+            reraise=True,
+        )
+        return retrying(self._attempt, request, stream)
+
+    def _attempt(self, request: httpx2.Request, stream: bool) -> httpx2.Response:
+        try:
+            response = self._http.send(request, stream=stream)
+            if response.is_success:
+                return response
+            response.read()
+        except httpx2.TransportError as failure:
+            message = f"Cannot reach the server ({type(failure).__name__})."
+            raise _Passing("unavailable", message) from None
+        raise _refusal(response)
+
+
+class _Passing(Rejected):
+    """An outage or a rate limit."""
+
+
+def _pause(state: RetryCallState) -> float:
+    error = state.outcome and state.outcome.exception()
+    asked = error.details.get("retry_after") if isinstance(error, Rejected) else None
+    return asked or wait_exponential(multiplier=0.1, max=2)(state)
 
 
 def _game(public_id: str, route: str) -> str:
@@ -188,8 +203,9 @@ def _game(public_id: str, route: str) -> str:
 
 
 def _refusal(response: httpx2.Response) -> Rejected:
+    kind = _Passing if response.status_code in _TRANSIENT else Rejected
     try:
         details = response.json()
-        return Rejected(details.pop("error"), details.pop("message"), **details)
+        return kind(details.pop("error"), details.pop("message"), **details)
     except (ValueError, KeyError, TypeError, AttributeError):
-        return Rejected("unavailable", f"The server answered with HTTP {response.status_code}.")
+        return kind("unavailable", f"The server answered with HTTP {response.status_code}.")

@@ -1,5 +1,8 @@
 import threading
+import time
+from functools import partial
 
+import httpx2
 import pytest
 
 from fogtable import Client, Rejected, verify
@@ -43,3 +46,21 @@ def test_calls_and_streams_ride_out_a_restart(tmp_path):
         restart.join()
         client.end(public_id)
         assert [frame["version"] for frame in events] == [2, 3]
+
+
+def test_a_stream_that_ends_with_nothing_is_not_opened_again_at_once(monkeypatch):
+    pauses = []
+
+    def answer(request):
+        if request.url.path.endswith("/events"):
+            return httpx2.Response(200, headers={"Content-Type": "text/event-stream"})
+        outcome = {"winner": 1} if len(pauses) == 3 else None
+        return httpx2.Response(200, json={"game": {"outcome": outcome, "version": 0}})
+
+    monkeypatch.setattr(
+        httpx2, "Client", partial(httpx2.Client, transport=httpx2.MockTransport(answer))
+    )
+    monkeypatch.setattr(time, "monotonic", lambda: 0)
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    assert list(Client("http://127.0.0.1").events("g_1")) == []
+    assert pauses == [1, 1, 1]
