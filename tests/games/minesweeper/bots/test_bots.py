@@ -59,7 +59,7 @@ def test_safest_takes_the_lowest_risk(view):
 
 @settings(max_examples=150)
 @given(positions())
-def test_the_solver_plays_a_small_ending_perfectly(view):
+def test_in_a_small_ending_the_solver_makes_the_best_guess_that_is_not_reckless(view):
     shape = grid(view.width, view.height)
     every = tuple(shape.layout(mines) for mines in layouts(view))
     assume(1 < len(every) <= 40)
@@ -73,7 +73,20 @@ def test_the_solver_plays_a_small_ending_perfectly(view):
         varied = [cell for cell in covered(view) if len({each[cell] for each in truths}) > 1]
         return max((wins_by(cell, truths) for cell in varied), default=1)
 
-    assert wins_by(choice("solver", view), every) == wins(every)
+    odds = exact_odds(view)
+    sober = [cell for cell in covered(view) if odds.risk(cell) <= max(0.5, odds.best_risk())]
+    assert choice("solver", view) in sober
+    assert wins_by(choice("solver", view), every) == max(wins_by(cell, every) for cell in sober)
+
+
+@pytest.mark.parametrize("seed", ["r230", "r234"])
+def test_the_solver_passes_up_a_reckless_guess_that_its_search_or_its_score_likes_best(seed):
+    match = fogtable.new_match("minesweeper", {"preset": "expert"}, seed)
+    bot = BOTS["solver"](Chance("bot"))
+    while not match.outcome:
+        match.act(bot(match.view()))
+    assert match.last_action_id > 187  # where the temptation comes
+    assert match.review()["summary"]["reckless"] == 0
 
 
 def test_the_solver_tosses_a_coin_that_it_cannot_avoid_before_any_other_guess():

@@ -3,22 +3,25 @@
 A set of layouts is one integer with a bit for each, so an open splits it with a few ANDs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import combinations
 from math import comb
 
+from fogtable.games.minesweeper.bots.table import Table
 from fogtable.games.minesweeper.odds import Budget
 from fogtable.games.minesweeper.odds.sweep import Clue
-from fogtable.games.minesweeper.rules.board import Grid
 
 Option = tuple[int, int, list[int]]
 """How many layouts survive a cell, the cell, and the survivors split by the number it shows."""
 
 
 def perfect_guess(
-    shape: Grid, cells: Sequence[int], clues: Sequence[Clue], mines: int, budget: Budget
+    table: Table, cells: Sequence[int], clues: Sequence[Clue], mines: int, budget: Budget
 ) -> int:
-    """The guess that wins the most layouts of `cells`, which hold exactly `mines` mines."""
+    """The guess that wins the most layouts of `cells`, which hold exactly `mines` mines.
+
+    It is reckless only if all of them are.
+    """
     layouts = _list_layouts(cells, clues, mines, budget)
     budget.spend(len(cells) * (20 + len(layouts) // 8))
     columns = zip(*(f"{layout:0{len(cells)}b}"[::-1] for layout in layouts), strict=True)
@@ -27,11 +30,11 @@ def perfect_guess(
     options = []
     for cell in cells:
         by_number = [every ^ mined[cell]]
-        for near in filter(None, map(mined.get, shape.neighbours(cell))):
+        for near in filter(None, map(mined.get, table.shape.neighbours(cell))):
             pairs = zip([*by_number, 0], [0, *by_number], strict=True)
             by_number = [same & ~near | one_more & near for same, one_more in pairs]
         options.append((0, cell, by_number))
-    best = _Search(budget).best(every, options)[1]
+    best = _Search(budget).best(every, options, set(filter(table.is_reckless, cells)))[1]
     return min(cells, key=lambda cell: mined[cell].bit_count()) if best is None else best
 
 
@@ -40,7 +43,9 @@ class _Search:
         self._budget = budget
         self._wins: dict[int, int] = {}
 
-    def best(self, layouts: int, earlier: list[Option]) -> tuple[int, int | None]:
+    def best(
+        self, layouts: int, earlier: list[Option], barred: Container[int] = ()
+    ) -> tuple[int, int | None]:
         """How many of the layouts can be won, and with which cell if it matters."""
         self._budget.spend(10 + 2 * len(earlier))
         options = []
@@ -53,6 +58,8 @@ class _Search:
         for negated, cell, groups in options:
             if (wins := -negated) <= most:
                 break
+            if cell in barred:
+                continue
             for group in groups:
                 if (size := group.bit_count()) > 1:
                     if group not in self._wins:

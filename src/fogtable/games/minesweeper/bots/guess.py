@@ -25,17 +25,23 @@ def safest_guess(odds: Odds) -> int:
 
 
 def best_guess(odds: Odds) -> int:
-    """A search where that is small enough, then any toss that is due, then the best score."""
+    """A search where that is small enough, then any toss that is due, then the best score.
+
+    A reckless guess is never made, though about once in a thousand games it looks the best.
+    """
     budget = Budget(_LOOKAHEAD_STEPS)
     scores: dict[int, float] = {}
     with suppress(OverBudget):
         table = Table(odds, budget)
         for cells, clues, mines in islice(_endgames(table), 2):
             with suppress(OverBudget):
-                return perfect_guess(table.shape, cells, clues, mines, Budget(_ENDGAME_STEPS))
+                cell = perfect_guess(table, cells, clues, mines, Budget(_ENDGAME_STEPS))
+                if not table.is_reckless(cell):  # an island with no other guess can wait
+                    return cell
         tosses = find_tosses(table, budget)
-        if due := tosses.due(table):
-            return due[0]
+        for cell in tosses.due(table):
+            if not table.is_reckless(cell):
+                return cell
         cells = lookahead.candidates(table, tosses)
         if len(cells) == 1:
             return cells[0]

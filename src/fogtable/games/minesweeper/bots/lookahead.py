@@ -43,7 +43,7 @@ def candidates(table: Table, tosses: Tosses) -> list[int]:
     """The few cells that are worth a closer look, the most promising first."""
     rough, far_kinds = {}, set()
     for cell, risk in table.risk.items():
-        if risk == 1:  # the mine total can fill every cell off the frontier
+        if table.is_reckless(cell):
             continue
         around = table.around(cell)
         new = len([near for near in around if near not in table.frontier])

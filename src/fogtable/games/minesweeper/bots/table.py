@@ -29,6 +29,10 @@ class Table:
         self.best_risk = min(self.risk.values())
         self.unknown_share = len(self.risk) / self.shape.size
 
+    def is_reckless(self, cell: int) -> bool:
+        """More likely a mine than not, though another cell is safer."""
+        return self.risk[cell] > max(0.5, self.best_risk)
+
     def around(self, cell: int) -> tuple[int, ...]:
         """The unknown neighbours."""
         return tuple(
