@@ -11,7 +11,7 @@ from fogtable.games.minesweeper import text
 from fogtable.games.minesweeper.bots import BOTS
 from fogtable.games.minesweeper.odds import OverBudget, exact_odds
 from fogtable.games.minesweeper.picture import PICTURE
-from fogtable.games.minesweeper.review import Review, review_match, review_text
+from fogtable.games.minesweeper.review import Review, debrief, review_match, review_text
 from fogtable.games.minesweeper.rules import actions, play, secrets
 from fogtable.games.minesweeper.rules.actions import Action, MinesweeperAction
 from fogtable.games.minesweeper.rules.config import PRESETS, Config, MinesweeperConfig, read_config
@@ -91,6 +91,9 @@ class Minesweeper(Game[Config, State, Action, View]):
 
     def review_text(self, review: Json) -> str:
         return review_text(cast(Review, review))
+
+    def debrief(self, match: "Match", review: Json, seat: Viewer) -> str:
+        return debrief(match, cast(Review, review))
 
     def odds(self, view: View) -> Json:
         try:

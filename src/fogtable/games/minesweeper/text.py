@@ -66,9 +66,9 @@ def narrate(event: Event, player: str) -> str | None:
     return f"{player} {event['type']} ({event['x']}, {event['y']}){' and hit a mine' * hit}."
 
 
-def labelled_board(cells: str, width: int, height: int) -> str:
-    """The board with x above every column and y before every row."""
-    template, gap, rows_of = _axes(width, height)
+def labelled_board(cells: str, width: int, height: int, left: int = 0, top: int = 0) -> str:
+    """The board, or the part from `left` and `top`, with x above columns and y before rows."""
+    template, gap, rows_of = _axes(width, height, left, top)
     return template % rows_of(cells.replace("", gap))
 
 
@@ -95,11 +95,12 @@ def _frame(width: int, height: int, mines: int, flag_win: bool) -> tuple[str, st
 
 
 @lru_cache(maxsize=16)
-def _axes(width: int, height: int) -> tuple[str, str, Callable[[str], object]]:
+def _axes(width: int, height: int, left: int, top: int) -> tuple[str, str, Callable[[str], object]]:
     """The labels with a %s for each row, the gap before a cell, and what cuts out the rows."""
-    pitch, margin = len(str(width - 1)) + 1, len(f"y={height - 1} ")
-    header = "x=".ljust(margin) + "".join(str(x).rjust(pitch) for x in range(width))
-    template = "\n".join([header, *(f"y={y}".ljust(margin) + "%s" for y in range(height))])
+    xs, ys = range(left, left + width), range(top, top + height)
+    pitch, margin = len(str(xs[-1])) + 1, len(f"y={ys[-1]} ")
+    header = "x=".ljust(margin) + "".join(str(x).rjust(pitch) for x in xs)
+    template = "\n".join([header, *(f"y={y}".ljust(margin) + "%s" for y in ys)])
     line = width * pitch
     rows = [slice(y * line, (y + 1) * line) for y in range(height)]
     return template, " " * (pitch - 1), itemgetter(*rows)
