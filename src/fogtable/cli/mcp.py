@@ -3,15 +3,26 @@
 import asyncio
 import os
 from contextlib import suppress
+from typing import Annotated
+
+import typer
 
 from fogtable.cli.database import location
 from fogtable.cli.serve import checked_url
-from fogtable.core.errors import malformed
+from fogtable.core.errors import misconfigured
 
 _DEFAULT_URL = "http://127.0.0.1:8000"
 
 
-def mcp() -> None:
+def mcp(
+    text: Annotated[
+        bool, typer.Option("--text", help="Answer in text alone, for a host with a model.")
+    ] = False,
+    name: Annotated[
+        str | None,
+        typer.Option(help="Play as the local account of this name, so that agents can meet."),
+    ] = None,
+) -> None:
     """Serve MCP on stdio, for a coding agent.
 
     It forwards to FOGTABLE_URL with FOGTABLE_TOKEN. With neither set, it runs its own server.
@@ -20,19 +31,26 @@ def mcp() -> None:
 
     from fogtable.server.http.logs import LOG_CONFIG
     from fogtable.server.mcp.local import serve_locally
+    from fogtable.server.mcp.server import PLAIN_PATH, TEXT_PATH
     from fogtable.server.mcp.stdio import forward_stdio
 
     logging.config.dictConfig(LOG_CONFIG)
     url = _setting("FOGTABLE_URL", "MINESWEEPER_BASE_URL")
     token = _setting("FOGTABLE_TOKEN", "MINESWEEPER_BEARER_TOKEN")
     if token and not (token.isascii() and token.isprintable()):
-        raise malformed("FOGTABLE_TOKEN has characters that no token has.")
+        raise misconfigured("FOGTABLE_TOKEN has characters that no token has.")
+    if name is not None and (url or token):
+        raise misconfigured(
+            "--name is for a local account. Drop it, or unset FOGTABLE_URL and FOGTABLE_TOKEN."
+        )
     with suppress(KeyboardInterrupt):
         if url or token:
-            url = checked_url(url or _DEFAULT_URL, "FOGTABLE_URL").removesuffix("/mcp")
-            asyncio.run(forward_stdio(url, token, _setting("MINESWEEPER_USER_SLUG")))
+            url = checked_url(url or _DEFAULT_URL, "FOGTABLE_URL")
+            text = text or url.endswith(TEXT_PATH)
+            url = url.removesuffix(TEXT_PATH).removesuffix(PLAIN_PATH)
+            asyncio.run(forward_stdio(url, token, text, _setting("MINESWEEPER_USER_SLUG")))
         else:
-            asyncio.run(serve_locally(location(_setting("FOGTABLE_DB"))))
+            asyncio.run(serve_locally(location(_setting("FOGTABLE_DB")), name, text))
 
 
 def _setting(*names: str) -> str | None:

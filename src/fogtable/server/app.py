@@ -58,6 +58,8 @@ def create_app(settings: Settings) -> ASGIApp:
         *rest.PLAIN_ROUTES,
         Route("/mcp", mcp),
         Route("/mcp/", mcp),
+        Route("/mcp/text", mcp),
+        Route("/mcp/text/", mcp),
         StatelessRoute(workers, settings.stateless_dialect),
         Otherwise(_api()),
     ]

@@ -7,7 +7,8 @@ from fogtable.service.tables.snapshot import Snapshot, timestamp
 def briefing(snapshot: Snapshot, slug: str | None) -> str:
     table, game = snapshot.table, snapshot.position.game
     seat = table.seat_of(slug)
-    lines = [f"Game {table.public_id}: {table.status}{', rated' if table.leaderboard else ''}."]
+    status = status_for(seat, table.status, table.outcome)
+    lines = [f"Game {table.public_id}: {status}{', rated' if table.leaderboard else ''}."]
     if table.status == "playing" and slug in table.leavers and seat:
         return (
             f"{lines[0]} You resigned. The others play on, and the review comes when they finish."
@@ -26,6 +27,8 @@ def briefing(snapshot: Snapshot, slug: str | None) -> str:
         lines.append(_result(table.outcome, seat))
     elif seat != table.to_move:
         lines.append(f"Not yet: seat {table.to_move} is to move.")
+        if seat and _is_out(snapshot, seat):
+            lines.append("You are out. The review comes when the others finish.")
     elif game.requires_last_action_id and table.deadline:
         lines.append(
             f'Your turn. Add "last_action_id": {table.last_action_id} to your action, '
@@ -34,9 +37,29 @@ def briefing(snapshot: Snapshot, slug: str | None) -> str:
     return "\n".join(lines)
 
 
+def status_for(seat: int | None, status: str, outcome: Json | None) -> str:
+    """A game's status as it is for one seat. The table's own says "won" whoever did."""
+    if not outcome:
+        return status
+    winner = outcome["winner"]
+    if len(outcome["ranks"]) == 1:
+        return "won" if winner else "lost"
+    if not winner:
+        return "ended with no winner"
+    return "won" if winner == seat else "lost" if seat else f"won by seat {winner}"
+
+
+def _is_out(snapshot: Snapshot, seat: int) -> bool:
+    """Only a seat that is already out has nothing to forfeit."""
+    _, move = snapshot.position.forfeit(seat, "resigned")
+    return move is None
+
+
 def _result(outcome: Json, seat: int | None) -> str:
     winner = outcome["winner"]
     result = f"seat {winner} won" if winner else "nobody won"
     if seat and (winner == seat or len(outcome["ranks"]) == 1):
         result = "you won" if winner else "you lost"
+    elif seat and winner:
+        result = f"you lost, and {result}"
     return f"Game over: {result} ({outcome['reason'].replace('_', ' ')})."

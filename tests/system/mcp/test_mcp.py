@@ -1,37 +1,19 @@
-"""The official client, against real server processes."""
+"""Plain mode, as programs use it: the official client, against real server processes."""
 
 import asyncio
 import json
 import re
 import subprocess
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack
 
 import httpx2
 import pytest
-from mcp import Client, StdioServerParameters
-from mcp.client.streamable_http import streamable_http_client
 
 from tests.playing import cells, plain_move
 from tests.servers import COMMAND, Server, environment, run_command
+from tests.system.mcp.host import over_http, over_stdio
 
 pytestmark = pytest.mark.anyio
-
-
-@asynccontextmanager
-async def over_http(server, user=None, **options):
-    headers = {"Authorization": f"Bearer {user['token']}"} if user else {}
-    async with (
-        httpx2.AsyncClient(headers=headers, timeout=60, trust_env=False) as http,
-        Client(streamable_http_client(f"{server.url}/mcp", http_client=http), **options) as client,
-    ):
-        yield client
-
-
-def over_stdio(**env):
-    command, *arguments = COMMAND
-    return Client(
-        StdioServerParameters(command=command, args=[*arguments, "mcp"], env=environment(**env))
-    )
 
 
 async def call(client, tool, **arguments):
@@ -143,9 +125,11 @@ async def test_without_a_token_only_a_spectators_tools_are_offered(server):
             "game_rules",
             "game_review",
             "user_games",
+            "user_stats",
         }
-        answer, _ = await call(client, "game_state", public_id=path.removeprefix("/games/"))
-        assert answer == server.http.get(f"{path}/state").json()
+        answer, text = await call(client, "game_state", public_id=path.removeprefix("/games/"))
+        added = {"text": text, "watch_url": server.url + path}
+        assert answer == server.http.get(f"{path}/state").json() | added
         assert "x is the COLUMN" in (await call(client, "game_rules", kind="minesweeper"))[1]
         assert "missing_token" in await error_of(client, "user_start")
 

@@ -3,14 +3,17 @@
 from typing import Annotated, Any, Literal
 
 import orjson
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from fogtable.core.game import Json
 from fogtable.core.position import MAX_COMMENT
 from fogtable.core.validation import AS_INTEGER, AS_NAME, Boolean, Integer
 from fogtable.server.commands import MAX_WAIT
 from fogtable.service.tables.lists import MAX_PAGE_SIZE, PAGE_SIZE
+from fogtable.service.tables.moves import MAX_BATCH
 from fogtable.service.tables.request import MAX_BOTS, TableRequest
+
+USUAL_WAIT = 45
 
 
 def _unquoted(value: Any) -> Any:
@@ -23,7 +26,20 @@ def _unquoted(value: Any) -> Any:
     return value
 
 
+def _seconds(value: Any) -> Any:
+    """A model that reads `wait` as a switch means the usual time, not one second."""
+    return USUAL_WAIT if value is True else value
+
+
 _UNQUOTED = BeforeValidator(_unquoted)
+
+Column = Annotated[
+    Integer, Field(description="The COLUMN, from 0 at the left: the number above the cell.")
+]
+Row = Annotated[
+    Integer, Field(description="The ROW, from 0 at the top: the y= at the start of its line.")
+]
+Seconds = Annotated[float, Field(ge=0), BeforeValidator(_seconds)]
 
 
 class Arguments(BaseModel):
@@ -31,9 +47,14 @@ class Arguments(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _without_nulls(cls, data: Any) -> Any:
-        """Some hosts send null for every argument that the model left out."""
-        return {name: value for name, value in data.items() if value is not None}
+    def _without_blanks(cls, data: Json) -> Json:
+        """Some hosts and models send null or "" for every argument that they have no use for."""
+        optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
+        return {
+            name: value
+            for name, value in data.items()
+            if value is not None and not (value == "" and name in optional)
+        }
 
 
 class Start(Arguments):
@@ -44,6 +65,13 @@ class Start(Arguments):
     )
     rated: Boolean = Field(
         default=False, description="Count it on the leaderboard. Quitting is a loss."
+    )
+    first_click: Annotated[Literal["safe", "opening"], AS_NAME] | None = Field(
+        default=None,
+        description="The first cell that you open is no mine (safe), or shows 0 (opening).",
+    )
+    no_guess: Boolean = Field(
+        default=False, description="Deal a board that logic alone can clear. Not for rated games."
     )
 
 
@@ -64,8 +92,28 @@ class Move(OneGame):
 
 
 class Cell(Move):
-    x: Integer = Field(description="The COLUMN, from 0 at the left: the number above the cell.")
-    y: Integer = Field(description="The ROW, from 0 at the top: the y= at the start of its line.")
+    x: Column
+    y: Row
+
+
+class Place(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    x: Column
+    y: Row
+
+
+class Cells(Move):
+    cells: Annotated[list[Place], _UNQUOTED] = Field(
+        description=f'Up to {MAX_BATCH} cells, such as [{{"x": 3, "y": 4}}, {{"x": 5, "y": 0}}].'
+    )
+
+    @field_validator("cells")
+    @classmethod
+    def _fit_a_batch(cls, cells: list[Place]) -> list[Place]:
+        if not 1 <= len(cells) <= MAX_BATCH:
+            raise ValueError(f"must list from 1 to {MAX_BATCH} cells, not {len(cells)}")
+        return cells
 
 
 class Flag(Cell):
@@ -79,11 +127,14 @@ class Act(Move):
         description='One of the actions that the game lists, such as {"player_action": "roll_die", '
         '"last_action_id": 0} or {"type": "open", "x": 3, "y": 4}.'
     )
+    wait: Seconds = Field(
+        default=0, description=f"The most seconds to wait for your next turn, up to {MAX_WAIT}."
+    )
 
 
 class Wait(OneGame):
-    wait: float = Field(
-        default=45, ge=0, description=f"The most seconds to wait, up to {MAX_WAIT}."
+    wait: Seconds = Field(
+        default=USUAL_WAIT, description=f"The most seconds to wait, up to {MAX_WAIT}."
     )
 
 
@@ -94,6 +145,10 @@ class Page(Arguments):
 
 class UserGames(Page):
     user_slug: str = Field(default="", description="Whose games. Leave it out for your own.")
+
+
+class UserStats(Arguments):
+    user_slug: str = Field(default="", description="Whose results. Leave it out for your own.")
 
 
 class GameList(Page):
@@ -118,3 +173,8 @@ class Create(TableRequest, Arguments):
         description='For spy_alley: {"players": 2 to 6}. For minesweeper: {"preset"}, or {"width", '
         '"height", "mines"}, with optional "first_click": "opening" and "no_guess": true.',
     )
+
+    @field_validator("turn_seconds", mode="before")
+    @classmethod
+    def _zero_is_blank(cls, seconds: Any) -> Any:
+        return None if seconds in (0, "0") else seconds

@@ -1,6 +1,9 @@
-"""MCP over streamable HTTP at /mcp. It keeps no session, so any node can answer any call."""
+"""MCP over streamable HTTP. It keeps no session, so any node can answer any call."""
 
 import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
 from urllib.parse import urlsplit
 
 from mcp import types
@@ -11,10 +14,10 @@ from starlette.types import Message, Receive, Scope, Send
 
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
-from fogtable.core.validation import quote, read
+from fogtable.core.validation import quote
 from fogtable.server.http.bodies import check_depth, read_bytes
-from fogtable.server.http.caller import Caller, identify
-from fogtable.server.mcp.server import Context, build_server, result
+from fogtable.server.http.caller import Caller, anonymous, identify
+from fogtable.server.mcp.server import PLAIN_PATH, TEXT_PATH, Context, build_server, result
 from fogtable.server.mcp.tools import TOOLS
 from fogtable.server.settings import Settings
 
@@ -26,45 +29,77 @@ _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
 class McpEndpoint:
     def __init__(self, settings: Settings) -> None:
-        self._manager = StreamableHTTPSessionManager(
-            build_server(_call, lambda context: _caller(context).account is not None),
-            json_response=True,
-            stateless=True,
-            security_settings=_security(settings),
-        )
-        self.run = self._manager.run
+        self._managers = {
+            path: StreamableHTTPSessionManager(
+                build_server(partial(_call, text_mode), _has_token, text_mode),
+                json_response=True,
+                stateless=True,
+                security_settings=_security(settings),
+            )
+            for path, text_mode in {PLAIN_PATH: False, TEXT_PATH: True}.items()
+        }
+
+    @asynccontextmanager
+    async def run(self) -> AsyncIterator[None]:
+        async with self._managers[PLAIN_PATH].run(), self._managers[TEXT_PATH].run():
+            yield
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
-        scope["caller"] = await identify(request)
+        scope["caller"] = await _identify(request)
         # Read here, so that a body over the limit gets the same answer as on every other route.
         unread = [{"type": "http.request", "body": await read_bytes(request)}]
 
         async def replay() -> Message:
             return unread.pop() if unread else await receive()
 
-        await self._manager.handle_request(scope, replay, send)
+        await self._managers[scope["path"].rstrip("/")].handle_request(scope, replay, send)
 
 
-def _caller(context: Context) -> Caller:
+async def _identify(request: Request) -> Caller | Rejected:
+    """A bad token is kept to fail each call with. Hosts would take a 401 as a cue for OAuth."""
+    try:
+        return await identify(request)
+    except Rejected as error:
+        if error.code == "forbidden":
+            return error
+        if error.code != "invalid_token":
+            raise
+    return Rejected(
+        "invalid_token",
+        "The token in this MCP connection's settings is wrong: the Fogtable server does not know "
+        f"it. Correct it, or get a new one at {(await anonymous(request)).base_url}/users/new.",
+    )
+
+
+def _caller(context: Context) -> Caller | Rejected:
     assert context.request
-    caller: Caller = context.request.scope["caller"]
+    caller: Caller | Rejected = context.request.scope["caller"]
     return caller
 
 
-async def _call(context: Context, name: str, arguments: Json) -> types.CallToolResult:
+def _has_token(context: Context) -> bool:
+    caller = _caller(context)
+    return isinstance(caller, Rejected) or caller.account is not None
+
+
+async def _call(
+    text_mode: bool, context: Context, name: str, arguments: Json
+) -> types.CallToolResult:
+    if isinstance(caller := _caller(context), Rejected):
+        raise caller
     if name not in TOOLS:
         raise malformed(f"There is no tool {quote(name)}. The tools are {', '.join(TOOLS)}.")
-    tool, caller = TOOLS[name], _caller(context)
+    tool = TOOLS[name]
     if tool.plays:
         caller = caller._replace(account=caller.user)
     try:
         check_depth(arguments)
-        given = read(tool.adapter, arguments)
+        given = tool.read(arguments, text_mode)
     except Rejected as error:
         raise malformed(f"{error} {name} takes: {', '.join(tool.takes.model_fields)}.") from None
     try:
-        return result(*await tool.run(caller, given))
+        return result(*await tool.run(caller, given), text_mode)
     except Rejected as error:
         if error.code == "unavailable":
             raise Rejected("unavailable", _OUTAGE) from None

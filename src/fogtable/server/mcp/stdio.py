@@ -1,4 +1,4 @@
-"""MCP on stdio, which forwards each call to a server's /mcp."""
+"""MCP on stdio, which forwards each call to a server."""
 
 import asyncio
 import uuid
@@ -6,20 +6,29 @@ import uuid
 import httpx2
 from mcp import types
 from mcp.server.stdio import stdio_server
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
-from fogtable.core.errors import Rejected
+from fogtable.core.errors import Rejected, unreachable
 from fogtable.core.game import Json
-from fogtable.server.mcp.server import Context, build_server
+from fogtable.server.mcp.server import PLAIN_PATH, TEXT_PATH, Context, build_server
 
-_PAUSES = (0.25, 0.5, 1, 2, 0)
+_PATIENCE = 55
+"""Seconds for a call with all its tries: over the longest wait, and under the hosts' 60."""
+_WAITING_TOOLS = ("game_act", "game_wait")
 _ACCEPT = "application/json, text/event-stream"
 
 
-async def forward_stdio(url: str, token: str | None, slug: str | None = None) -> None:
+class _Outage(Exception):
+    """A failure that is worth another try."""
+
+
+async def forward_stdio(
+    url: str, token: str | None, text_mode: bool, slug: str | None = None
+) -> None:
     """Serves until standard input closes. `slug` is the default for `user_slug`."""
     headers = {"Accept": _ACCEPT, **({"Authorization": f"Bearer {token}"} if token else {})}
     is_local = httpx2.URL(url).host in ("127.0.0.1", "localhost", "::1")
-    timeout = httpx2.Timeout(55, connect=5)
+    timeout = httpx2.Timeout(None, connect=5)
     http = httpx2.AsyncClient(
         base_url=url, headers=headers, timeout=timeout, trust_env=not is_local
     )
@@ -27,47 +36,58 @@ async def forward_stdio(url: str, token: str | None, slug: str | None = None) ->
     async def call(context: Context, name: str, arguments: Json) -> types.CallToolResult:
         if slug and name.startswith("user_") and not arguments.get("user_slug"):
             arguments = {**arguments, "user_slug": slug}
-        return await _forward(http, name, arguments)
+        try:
+            async with asyncio.timeout(_PATIENCE):
+                return await _forward(http, TEXT_PATH if text_mode else PLAIN_PATH, name, arguments)
+        except (_Outage, TimeoutError) as problem:
+            raise unreachable(
+                f"The Fogtable server at {http.base_url.copy_with(userinfo=b'')} did not take the "
+                f"call ({str(problem) or 'no answer'}). Check that it runs and that FOGTABLE_URL "
+                "is right. Before you repeat a move, look with game_state."
+            ) from None
 
-    server = build_server(call, lambda context: bool(token))
+    server = build_server(call, lambda context: bool(token), text_mode)
     async with http, stdio_server() as (reader, writer):
         await server.run(reader, writer, server.create_initialization_options())
 
 
-async def _forward(http: httpx2.AsyncClient, name: str, arguments: Json) -> types.CallToolResult:
+async def _forward(
+    http: httpx2.AsyncClient, path: str, name: str, arguments: Json
+) -> types.CallToolResult:
     """Tries again through a restart. The key keeps a move from being made twice."""
+    key = {"Idempotency-Key": uuid.uuid4().hex}
     params = {"name": name, "arguments": arguments}
     message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
-    key = {"Idempotency-Key": uuid.uuid4().hex}
-    for pause in _PAUSES:
+
+    async def send() -> types.CallToolResult:
         try:
-            response = await http.post("/mcp", json=message, headers=key)
-        except httpx2.ReadTimeout:
-            problem = "no answer"
-            break
+            return _result(await http.post(path, json=message, headers=key))
         except httpx2.TransportError as error:
-            problem = type(error).__name__
-        else:
-            if result := _result(response):
-                return result
-            problem = "unavailable" if response.is_success else f"HTTP {response.status_code}"
-        await asyncio.sleep(pause)
-    where = http.base_url.copy_with(userinfo=b"")
-    raise Rejected(
-        "unavailable",
-        f"The Fogtable server at {where} did not take the call ({problem}). Check that it runs and "
-        "that FOGTABLE_URL is right. Before you repeat a move, look with game_state.",
+            if name in _WAITING_TOOLS and not isinstance(error, httpx2.ConnectError):
+                # The wait may have run nearly out, and a second would outlast the host's patience.
+                params["arguments"] = {**arguments, "wait": 0}
+            raise _Outage(type(error).__name__) from None
+
+    retrying = AsyncRetrying(
+        retry=retry_if_exception_type(_Outage),
+        wait=wait_exponential(multiplier=0.25),
+        stop=stop_after_attempt(5),
+        reraise=True,
     )
+    return await retrying(send)
 
 
-def _result(response: httpx2.Response) -> types.CallToolResult | None:
-    """The tool's result, or None if the call is worth another try."""
+def _result(response: httpx2.Response) -> types.CallToolResult:
     try:
         answer = response.json()
         if response.is_client_error:
             raise Rejected(answer["error"], answer["message"])
         result = types.CallToolResult.model_validate(answer["result"])
-    except (ValueError, KeyError, TypeError):
-        return None
-    is_outage = result.is_error and (result.structured_content or {}).get("error") == "unavailable"
-    return None if is_outage else result
+        is_outage = result.is_error and answer["result"]["content"][0]["text"].startswith(
+            "unavailable:"
+        )
+    except (ValueError, LookupError, TypeError):
+        raise _Outage(f"HTTP {response.status_code}") from None
+    if is_outage:
+        raise _Outage("unavailable")
+    return result
