@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import fogtable
-from fogtable.cli import analyze, database, evaluate, mcp, review, serve, user, verify
+from fogtable.cli import analyze, database, evaluate, mcp, review, serve, user, verify, view
 from fogtable.core.errors import Rejected
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ app.add_typer(database.app, name="db")
 app.command()(verify.verify)
 app.command()(analyze.analyze)
 app.command()(review.review)
+app.command()(view.view)
 app.command("eval")(evaluate.evaluate)
 app.command()(evaluate.compare)
 

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from fogtable.core.game import AnyGame
 from fogtable.site import captions
+from fogtable.site.watching import has_odds
 
 
 def environment(**names: object) -> Environment:
@@ -19,7 +20,9 @@ def environment(**names: object) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.globals.update(names, captions=captions, picture_part=_picture_part)
+    templates.globals.update(
+        names, captions=captions, picture_part=_picture_part, has_odds=has_odds
+    )
     return templates
 
 

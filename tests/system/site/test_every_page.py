@@ -92,7 +92,7 @@ def test_without_script_a_game_shows_as_text(site, new_page):
     assert "# # #" in " ".join(page.locator("#stage pre").inner_text().split())
 
 
-def test_a_plug_in_without_a_picture_is_shown_as_its_text(tmp_path, page):
+def test_a_plug_in_without_a_picture_shows_its_turn_and_the_facts_of_its_view(tmp_path, page):
     metadata = tmp_path / "site" / "liars_dice-1.dist-info"
     metadata.mkdir(parents=True)
     (metadata / "METADATA").write_text("Name: liars-dice\nVersion: 1\n")
@@ -107,14 +107,19 @@ def test_a_plug_in_without_a_picture_is_shown_as_its_text(tmp_path, page):
         bob.post(f"{path}/join")
         page.goto(server.url)
         page.locator(".board", has_text="Ada, Bob").click()
-        text = page.locator("#stage > pre")
-        expect(text).not_to_be_empty()
-        before = text.inner_text()
+        expect(page.locator("#stage .turn-line")).to_have_text("1Ada to move")
+        expect(page.locator("#guide")).to_contain_text("at least count of the six show face.")
 
-        ada.post(f"{path}/end")
+        act(ada, path, type="bid", count=2, face=3)
+        expect(page.locator("#now")).to_contain_text("Ada Bid: count 2, face 3.")
+        expect(page.locator("#stage dt")).to_have_text(["dice", "bid", "count", "face"])
+        expect(page.locator("#stage .fact")).to_have_text(["2", "3"])
+        assert not set("{}[]`") & set(page.locator("main").inner_text())
 
-        expect(page.locator("#result")).to_contain_text("Bob won")
-        expect(text).not_to_have_text(before)
+        act(bob, path, type="challenge")
+        expect(page.locator("#result")).to_contain_text("won by challenge")
+        expect(page.locator("#stage .several .fact")).to_have_count(6)
         page.keyboard.press("ArrowLeft")
-        expect(text).to_have_text(before)
+        page.get_by_text("As an agent would read it").click()
+        expect(page.locator("#details pre")).to_contain_text("Dice you can see: [].")
         page.close()

@@ -38,6 +38,8 @@ def test_keys_and_the_slider_scrub_through_it(replay, page):
     page.keyboard.press("ArrowRight")
     page.keyboard.press("ArrowRight")
     at_move(page, 2)
+    expect(page.locator("#flags-left b")).to_have_text("40")  # a mistake, as it was faced
+    page.keyboard.press("b")
     expect(page.locator("#flags-left b")).to_have_text("39")
     page.keyboard.press("End")
     page.keyboard.press("ArrowLeft")
@@ -64,13 +66,13 @@ def test_every_move_has_a_link(replay, page):
 
 def test_it_shows_the_verdicts_and_jumps_to_each_mistake(replay, page):
     page.goto(f"{replay}#1")
-    jump = page.get_by_role("button", name="Jump to the mistake")
-    jump.click()
-    expect(page.locator("#now")).to_contain_text("Wrong flag")
-    jump.click()
+    page.get_by_role("button", name="Jump to the mistake").click()
     at_move(page, 5)
     for words in ("Known mine", "was a certain mine", "Surely not a mine."):
         expect(page.locator("#now")).to_contain_text(words)
+    page.get_by_role("button", name="Mistake 1 of 2").click()
+    expect(page.locator("#now")).to_contain_text("Wrong flag")
+    expect(page.locator("#mistake")).to_have_text("Mistake 2 of 2")
     expect(page.locator("#accuracy")).to_contain_text("1 blunder in 2 graded moves")
     expect(page.locator("#graph .risk")).to_have_text(["Move 5: Known mine, 100%"])
 

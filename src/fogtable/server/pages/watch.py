@@ -4,13 +4,13 @@ import orjson
 from starlette.responses import Response
 
 from fogtable.core.errors import malformed
-from fogtable.core.game import Game
-from fogtable.core.match import new_match
 from fogtable.core.validation import quote
 from fogtable.server.http.caller import Caller
 from fogtable.server.http.responses import JsonResponse
 from fogtable.server.pages.render import page
+from fogtable.service.live.feed import QUIET_SECONDS
 from fogtable.service.tables.snapshot import summary, timestamp
+from fogtable.site.watching import in_words, secrets_of
 from fogtable.store.database import now
 
 STREAM_BYTES = 24 * 2**20
@@ -26,16 +26,10 @@ async def watch(caller: Caller, public_id: str) -> Response:
         "frame": frame,
         "after": max(frame["version"] - STREAM_BYTES // len(orjson.dumps(frame)), 0),
         "now": timestamp(now()),
+        "heartbeat": QUIET_SECONDS,
     }
-    return page(
-        caller,
-        "watch.html",
-        game=frame["game"],
-        rules=rules,
-        setup=setup,
-        text=rules.text(snapshot.view(None)),
-        has_odds=bool(rules.picture) and type(rules).odds is not Game.odds,
-    )
+    text = rules.text(snapshot.view(None))
+    return page(caller, "watch.html", game=frame["game"], rules=rules, setup=setup, text=text)
 
 
 async def heading(caller: Caller, public_id: str) -> Response:
@@ -51,13 +45,12 @@ async def frame(caller: Caller, public_id: str, version: str) -> Response:
     if not (version.isdecimal() and len(version) < 10 and 1 <= int(version) <= last):
         raise malformed(f"The version must be from 1 to {last}, not {quote(version)}.")
     snapshot = await caller.node.history.at(latest, int(version), caller.name)
-    text = snapshot.position.game.text(snapshot.view(None))
-    return JsonResponse({**snapshot.frame(None), "text": text})
+    words = in_words(snapshot.position.game, snapshot.view(None))
+    return JsonResponse({**snapshot.frame(None), **words})
 
 
 async def secrets(caller: Caller, public_id: str) -> Response:
-    """A finished game's moves, and what each seat saw at the deal. Both follow from the record."""
+    """Refused, as the record is, until the game is over."""
     record = orjson.loads(await caller.node.analyses.record(public_id, caller.name))
-    match = new_match(record["kind"], record["config"], record["seed"])
-    hands = [match.game.dump_view(match.view(seat["seat"])) for seat in record["seats"]]
-    return JsonResponse({"hands": hands, "moves": record["moves"]})
+    last = (await caller.node.history.latest(public_id)).position
+    return JsonResponse(secrets_of(last, record["moves"]))

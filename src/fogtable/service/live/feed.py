@@ -15,7 +15,8 @@ from fogtable.service.tables.snapshot import Snapshot
 from fogtable.store import Store
 
 RECENT_FRAMES = 32
-QUIET_SECONDS = 15
+QUIET_SECONDS = 5
+"""A quiet stream shows this often that it is alive, so that a page soon knows of a cut."""
 LINGER_SECONDS = 3
 """How long the stream of a finished game stays open for the `end` that usually follows."""
 

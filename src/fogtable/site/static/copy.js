@@ -1,14 +1,12 @@
-// The buttons that copy a snippet, or the page's address.
+// The buttons that copy a snippet, or the text in their own `data-copy`.
 
 import { html } from "./dom.js";
 
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("[data-copy]");
   if (!button) return;
-  const isLink = button.dataset.copy === "link";
-  const text = isLink
-    ? location.href
-    : button.closest(".snippet").querySelector("code").textContent;
+  const text = button.dataset.copy || button.closest(".snippet")?.querySelector("code").textContent;
+  if (!text) return;
   const label = button.querySelector("span");
   label.dataset.rest ??= label.textContent;
   label.textContent = (await copy(text, button)) ? "Copied" : "Not copied";

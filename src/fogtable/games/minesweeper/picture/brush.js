@@ -33,12 +33,13 @@ export class Brush {
       this.#tile("--blast");
       this.#mine("#fff");
     } else {
-      // A flag on a certain mine needs no second opinion.
-      const hasOdds = typeof risk === "number" && !(symbol === "F" && risk === 1);
+      // A flag on a certain mine needs no second opinion, and a wrong one must not look safe.
+      const isWrong = symbol === "!" || (symbol === "F" && risk === 0);
+      const hasOdds = typeof risk === "number" && !isWrong && !(symbol === "F" && risk === 1);
       if (hasOdds) this.#heat(risk);
       else this.#cover();
       if (symbol === "M") this.#mine("--dark");
-      else if (symbol !== "#") this.#flag(symbol === "!");
+      else if (symbol !== "#") this.#flag(isWrong);
       else if (hasOdds) this.#chance(risk);
     }
   }
@@ -61,6 +62,15 @@ export class Brush {
     pen.roundRect(inset, inset, side - 2 * inset, side - 2 * inset, side * 0.16);
     pen.stroke();
     pen.setLineDash([]);
+  }
+
+  /** Round the outside of a cell, so that its number or its odds can still be read. */
+  ring({ x, y }) {
+    if (!this.#goTo(x, y)) return;
+    const edge = "M.1 -.04H.9Q1.04 -.04 1.04 .1V.9Q1.04 1.04 .9 1.04H.1Q-.04 1.04 -.04 .9V.1Q-.04 -.04 .1 -.04";
+    const width = Math.max(0.1, (2 * this.scale) / this.side);
+    this.#shape(edge, { stroke: "#fff", width: 1.7 * width });
+    this.#shape(edge, { stroke: "--blast", width });
   }
 
   circle({ x, y }) {
@@ -123,12 +133,8 @@ export class Brush {
     if (risk === 0) {
       this.#shape("M.3 .52l.14 .14l.26-.3", { stroke: "--dark", width: 0.08 });
     } else if (this.size < SMALLEST_ODDS * this.scale) {
-      // With no room for a number, the size of a dot tells what the colour does.
-      const radius = 0.3 * Math.sqrt(risk);
-      const arc = `a${radius} ${radius} 0 0 0 0`;
-      this.#shape(`M.5 ${0.5 - radius}${arc} ${2 * radius}${arc} ${-2 * radius}`, {
-        fill: "--chance",
-      });
+      // With no room for a number, the cell fills up. A dot would be taken for a mine.
+      this.#shape(`M0 1V${1 - risk}H1V1z`, { fill: "--level" });
     } else {
       const number = risk === 1 ? 100 : Math.max(1, Math.min(Math.round(100 * risk), 99));
       this.#text(number, "--chance", this.size < 36 * this.scale ? 0.42 : 0.32, 500);

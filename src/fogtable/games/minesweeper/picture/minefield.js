@@ -2,8 +2,8 @@
 
 import { html, prefersStillness } from "../../dom.js";
 import { Brush } from "./brush.js";
+import { Viewport } from "./viewport.js";
 
-const SIZES = { largest: 60, zoomed: 28, legible: 21, visible: 9 };
 const AXIS = 18;
 const LIFT = { fade: 220, perCell: 22, longest: 320 };
 
@@ -11,23 +11,25 @@ export class Minefield {
   #scene = null;
   #before = null;
   #since = 0;
-  #zoom = null; // until somebody chooses
-  #corner = { x: 0, y: 0 };
   #request = 0;
 
   constructor(stage, { axes, onLayout }) {
     this.margin = axes ? AXIS : 0;
     this.onLayout = onLayout;
     this.canvas = html("canvas", { class: "minefield", role: "img", "aria-label": "The board" });
-    this.room = stage.appendChild(html("span", { class: "minefield-room" }, this.canvas));
-    new ResizeObserver(() => this.#drawSoon()).observe(this.room);
+    this.viewport = new Viewport(this.canvas, this.margin, () => this.#drawSoon());
+    this.room = stage.appendChild(this.viewport.room);
     // The stylesheet gives the colour a transition, so this tells of a change of colour scheme.
     this.canvas.addEventListener("transitionend", () => this.#drawSoon());
   }
 
-  /** A scene is `{rows, last, odds, safeCell, proof, isStep, label}`. */
+  /** A scene is `{rows, last, played, odds, safeCell, proof, isStep, label}`. */
   show(scene) {
     const { rows, isStep, label } = scene;
+    const interests = interestsOf(scene);
+    if (JSON.stringify(interests) !== JSON.stringify(interestsOf(this.#scene ?? {}))) {
+      this.viewport.lookAt(interests);
+    }
     if (String(rows) !== String(this.#scene?.rows)) {
       this.#before = isStep && !prefersStillness() ? this.#scene?.rows : null;
       this.#since = performance.now();
@@ -40,7 +42,12 @@ export class Minefield {
   }
 
   toggleZoom() {
-    this.#zoom = !this.#layOut().isZoomed;
+    this.viewport.zoom = !this.#layOut().isZoomed;
+    this.#drawSoon();
+  }
+
+  lookAt(cells) {
+    this.viewport.lookAt([cells]);
     this.#drawSoon();
   }
 
@@ -49,31 +56,18 @@ export class Minefield {
     this.#request = requestAnimationFrame(() => this.#scene && this.#draw());
   }
 
-  /** How large a cell is and which cells show. Zoomed in, the view follows the last move. */
   #layOut() {
-    const { rows, last } = this.#scene;
-    const across = this.room.clientWidth - this.margin;
-    const down = this.room.clientHeight - this.margin;
-    const fit = Math.min(across / rows[0].length, down / rows.length, SIZES.largest);
-    const canZoom = this.margin > 0 && fit < SIZES.legible;
-    const isZoomed = canZoom && (this.#zoom ?? fit < SIZES.visible);
-    const size = isZoomed ? SIZES.zoomed : fit;
-    const width = Math.min(rows[0].length, Math.floor(across / size + 0.01));
-    const height = Math.min(rows.length, Math.floor(down / size + 0.01));
-    this.#corner = {
-      x: pan(this.#corner.x, last?.x, width, rows[0].length),
-      y: pan(this.#corner.y, last?.y, height, rows.length),
-    };
-    return { canZoom, isZoomed, size, width, height };
+    const { rows, odds, played } = this.#scene;
+    return this.viewport.layOut(rows[0].length, rows.length, Boolean(odds || played));
   }
 
   #draw() {
-    const { rows, last, odds, safeCell, proof } = this.#scene;
+    const { rows, last, played, odds, safeCell, proof } = this.#scene;
     const layout = this.#layOut();
     if (!(layout.size > 0)) return;
     this.onLayout?.(layout);
-    const corner = this.#corner;
-    const brush = new Brush(this.canvas, { ...layout, corner, margin: this.margin });
+    const { corner } = layout;
+    const brush = new Brush(this.canvas, { ...layout, margin: this.margin });
     const elapsed = performance.now() - this.#since;
     const isLifting = this.#before && elapsed < LIFT.fade + LIFT.longest && layout.size > 5;
     for (let y = corner.y; y < corner.y + layout.height; y++) {
@@ -91,14 +85,23 @@ export class Minefield {
     for (const cell of proof ?? []) brush.outline(cell, "--ink", { dashed: true });
     if (safeCell) brush.circle(safeCell);
     if (last) brush.outline(last, "--last");
-    if (this.margin) brush.axes(last);
+    if (played?.type === "chorded") {
+      for (const cell of coveredAround(played, rows)) brush.outline(cell, "--blast", { dashed: true });
+    }
+    if (played) brush.ring(played);
+    if (this.margin) brush.axes(played ?? last);
     if (isLifting) this.#drawSoon();
   }
 }
 
-/** The first cell to show along one side. It changes only when `at` comes near the edge. */
-function pan(first, at, shown, length) {
-  const edge = Math.min(2, Math.floor(shown / 4));
-  const isLost = at < first + edge || at >= first + shown - edge;
-  return Math.max(0, Math.min(isLost ? at - Math.floor(shown / 2) : first, length - shown));
+/** What to keep in view: the move with its proof, or if they lie too far apart, the proof. */
+function interestsOf({ last, played, safeCell, proof }) {
+  const evidence = [safeCell, ...(proof ?? [])].filter(Boolean);
+  const move = [played ?? last].filter(Boolean).map(({ x, y }) => ({ x, y }));
+  return [[...move, ...evidence], evidence];
+}
+
+function coveredAround({ x, y }, rows) {
+  const around = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].map((dx) => ({ x: x + dx, y: y + dy })));
+  return around.filter((cell) => rows[cell.y]?.[cell.x] === "#");
 }

@@ -1,6 +1,7 @@
 // Minesweeper for spectators.
 
 import { html, setChildren } from "../../dom.js";
+import { legendOf } from "./legend.js";
 import { Minefield } from "./minefield.js";
 
 export const pace = 450;
@@ -9,6 +10,7 @@ export const verdicts = {
   opening: { label: "Opening", sign: "•", tone: "plain" },
   safe: { label: "Safe", sign: "✓", tone: "good" },
   forced_guess: { label: "Forced guess", sign: "!?", tone: "warn" },
+  reckless_guess: { label: "Reckless guess", sign: "?!", tone: "bad" },
   needless_guess: { label: "Needless guess", sign: "?", tone: "bad" },
   known_mine: { label: "Known mine", sign: "??", tone: "bad" },
   proven_flag: { label: "Proven flag", sign: "⚑", tone: "good" },
@@ -17,18 +19,31 @@ export const verdicts = {
   unflag: { label: "Flag removed", sign: "–", tone: "plain" },
 };
 
+export const verdictOf = ({ verdict, reckless }) => (reckless ? "reckless_guess" : verdict);
+
+export function losses({ moves, summary }) {
+  return summary.lost_by ? [{ seat: 1, move: moves.length, isFault: !summary.bad_luck }] : [];
+}
+
 export function createSketch(stage) {
   const field = new Minefield(stage, { axes: false });
   return ({ rows, last }) => field.show({ rows, last, isStep: true });
 }
 
-export function createPicture(stage, details) {
+export function createPicture(stage, details, switches) {
   const flags = html("span", { id: "flags-left" });
   const cleared = html("span", { id: "cleared" });
   const progress = html("progress", { "aria-hidden": true });
+  const faced = html(
+    "button",
+    { type: "button", id: "faced", role: "switch", "aria-label": "Before the move" },
+    html("span", { title: "The board that the player faced (B)" }, "Before"),
+    html("span", { title: "What the move did (B)" }, "After"),
+  );
   const zoom = html("button", { type: "button", class: "switch", role: "switch" }, "Zoom");
-  const legend = html("span", { class: "legend" });
-  details.append(html("p", { class: "gauges" }, flags, cleared, progress, zoom, legend));
+  const legend = details.appendChild(html("p", { class: "legend" }));
+  stage.append(html("p", { class: "gauges" }, flags, cleared, progress, faced));
+  switches.append(zoom);
 
   const field = new Minefield(stage, {
     axes: true,
@@ -37,34 +52,51 @@ export function createPicture(stage, details) {
       zoom.setAttribute("aria-checked", isZoomed);
     },
   });
+  let scene = null;
+  let showsBefore = false;
   zoom.addEventListener("click", () => field.toggleZoom());
+  faced.addEventListener("click", () => {
+    showsBefore = !showsBefore;
+    draw();
+  });
 
-  return function show({ game, events, grade, odds, isStep }) {
+  function draw() {
+    const { events, before, grade, oddsAt, isStep } = scene;
+    const { game, version } = showsBefore ? before : scene;
     const rows = game.board.map((row) => row.join(""));
     const open = rows.join("").replace(/\D/g, "").length;
     const safe = game.width * game.height - game.mines;
-    setChildren(flags, html("b", {}, game.flags_left), ` of ${game.mines} flags left`);
-    setChildren(cleared, html("b", {}, open), ` of ${safe} cells cleared`);
+    setChildren(flags, gauge(game.flags_left, game.mines, "", "flags left"));
+    setChildren(cleared, gauge(open, safe, " cells", "cleared"));
     progress.value = open / safe;
-    legend.textContent = legendFor(grade, odds);
-    field.show({
-      rows,
-      last: events.find((event) => "x" in event),
-      odds: odds?.probabilities,
-      safeCell: grade?.safe_cell,
-      proof: grade?.proof,
-      isStep,
-      label: `A board of ${game.width} by ${game.height}, with ${cleared.textContent}`,
-    });
+    faced.hidden = !scene.isMistake;
+    faced.setAttribute("aria-checked", showsBefore);
+
+    // A resignation has no cell of its own.
+    const move = [...events, ...(before?.events ?? [])].find((event) => "x" in event);
+    const marks = {
+      odds: oddsAt(version)?.probabilities,
+      ...(showsBefore
+        ? { played: move, safeCell: grade?.safe_cell, proof: grade?.proof }
+        : { last: move }),
+    };
+    setChildren(
+      legend,
+      legendOf(marks, (cells) => field.lookAt(cells)),
+    );
+    const label = `A board of ${game.width} by ${game.height}, with ${cleared.textContent}`;
+    field.show({ rows, ...marks, isStep, label });
+  }
+
+  return function show(next) {
+    // At a mistake, the board that the player faced. Whoever saw it happen keeps the result.
+    const key = (each) => each && [each.version, each.isMistake, each.isWitnessed].join();
+    if (key(next) !== key(scene)) showsBefore = next.isMistake && !next.isWitnessed;
+    scene = next;
+    draw();
   };
 }
 
-function legendFor(grade, odds) {
-  return [
-    odds?.probabilities && "Odds: the chance of a mine, in percent.",
-    grade?.safe_cell && "The circled cell was certainly safe.",
-    grade?.proof?.length && "The dashed numbers proved it.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+function gauge(number, whole, noun, words) {
+  return [html("b", {}, number), html("span", {}, ` of ${whole}${noun}`), ` ${words}`];
 }

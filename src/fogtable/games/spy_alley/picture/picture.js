@@ -4,8 +4,13 @@ import { html, setChildren } from "../../dom.js";
 import { createBoard } from "./board.js";
 import { createCentre } from "./centre.js";
 import { Pawns } from "./pawns.js";
-import { scorecard } from "./scorecards.js";
+import { bestSet } from "./race.js";
+import { legend, scorecard } from "./scorecards.js";
 import { unmask } from "./secrets.js";
+import { leadOf, turnOf } from "./status.js";
+
+export { chart } from "./race.js";
+export { aside, losses } from "./secrets.js";
 
 export const pace = 850;
 
@@ -32,10 +37,14 @@ export function createSketch(stage) {
 }
 
 export function createPicture(stage, details) {
+  const turn = html("p", { class: "turn-line", id: "turn" });
+  const lead = html("p", { id: "lead" });
+  stage.append(html("div", { class: "spy-status" }, turn, lead));
   const board = stage.appendChild(createBoard());
   const showCentre = createCentre(board);
   const pawns = new Pawns(board);
   const cards = details.appendChild(html("div", { class: "scorecards" }));
+  details.append(legend());
 
   return function show(scene) {
     const { game, events, isStep, secrets } = scene;
@@ -57,10 +66,17 @@ export function createPicture(stage, details) {
     board.setAttribute("aria-label", `The board, with ${places.join(", ")}`);
 
     const known = secrets && unmask(secrets, game.last_action_id);
+    const sets = players.map((player) => ({
+      seat: player.seat,
+      ...bestSet(game, player, known?.get(player.seat).identity),
+    }));
+    const running = sets.filter(({ seat }) => standing.some((pawn) => pawn.seat === seat));
+    setChildren(turn, turnOf(game));
+    setChildren(lead, leadOf(game, running, Boolean(known)));
     cards.dataset.players = players.length;
     setChildren(
       cards,
-      players.map((player) => scorecard(game, player, known?.get(player.seat))),
+      players.map((player, index) => scorecard(game, player, known?.get(player.seat), sets[index])),
     );
   };
 }

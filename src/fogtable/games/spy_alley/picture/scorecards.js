@@ -1,20 +1,21 @@
-// Each player's scorecard: money, cards, the items held, and who they are if that is known.
+// Each player's scorecard: their best set, the items held, cards, money, and who they are if known.
 
 import { html } from "../../dom.js";
+import { botMark, nameOf } from "../../watch/names.js";
 import { LETTERS, capital, inline } from "./art.js";
 import data from "./data.js";
+import { FULL_SET } from "./race.js";
 
 const NATIONS = Object.keys(data.sets);
 const wareOf = (item) => item.split(" ")[1];
 
-/** `known` is `{identity, cards}`, or undefined while the player is masked. */
-export function scorecard(game, player, known) {
+/** `known` is `{identity, cards, former}`, or undefined while the player is masked. */
+export function scorecard(game, player, known, best) {
   const { seat, money, move_card_count: cards, wild_cards: wild } = player;
-  const name = game.seats.find((each) => each.seat === seat)?.name ?? "Free seat";
   const isOut = !player["active?"];
   const won = game.outcome?.winner === seat;
   const states = [isOut && "out", (game.to_move === seat || won) && "turn"].filter(Boolean);
-  const hand = known?.cards.length ? known.cards.join(" ") : null;
+  const hand = known?.cards.map((card) => html("b", { class: "move-card" }, card));
   return html(
     "section",
     { class: `card scorecard seat-${seat} ${states.join(" ")}`, "aria-label": `Seat ${seat}` },
@@ -22,19 +23,40 @@ export function scorecard(game, player, known) {
       "header",
       {},
       html("span", { class: "seat" }, seat),
-      html("bdi", { title: name }, name),
+      nameOf(game, seat),
+      botMark(game, seat),
       won && html("span", { class: "badge won" }, "Won"),
-      isOut ? html("span", { class: "chip" }, "Out") : html("b", { class: "money" }, `$${money}`),
     ),
+    html("p", { class: "best" }, isOut ? html("b", {}, "Out") : progress(best, known)),
     items(player, known?.identity),
-    html(
-      "p",
-      {},
-      identity(known?.identity, isOut),
-      !isOut && count("draw_move_card", cards, hand ? `Move cards (${hand})` : "Move cards"),
-      !isOut && count("wild", wild, "Wild cards"),
-    ),
+    html("p", {}, identity(known?.identity, isOut), known?.former && choice(known)),
+    !isOut &&
+      html(
+        "p",
+        { class: "purse" },
+        html("span", { class: "money" }, `$${money}`),
+        count("wild", wild, "Wild cards"),
+        count("draw_move_card", hand?.length ? hand : cards, "Move cards"),
+      ),
   );
+}
+
+/** What the drawings on the scorecards stand for. */
+export function legend() {
+  const entry = (icon, words) => html("span", {}, inline(icon, "line"), words);
+  return html(
+    "p",
+    { class: "spy-legend" },
+    html("b", {}, "A set:"),
+    data.sets[NATIONS[0]].map((item) => entry(wareOf(item), wareOf(item))),
+    entry("wild", "wild card, for any one item"),
+    entry("draw_move_card", "move cards"),
+  );
+}
+
+function progress({ nation, size }, known) {
+  const words = known ? "own set" : nation ? `best set, ${capital(nation)}` : "best set";
+  return [html("b", {}, `${size} of ${FULL_SET}`), html("small", {}, words)];
 }
 
 function identity(nationality, isOut) {
@@ -47,14 +69,14 @@ function identity(nationality, isOut) {
   );
 }
 
-function count(icon, number, label) {
-  const attributes = {
-    class: "count",
-    title: label,
-    role: "img",
-    "aria-label": `${label}: ${number}`,
-  };
-  return html("span", attributes, inline(icon, "line"), number);
+function choice({ identity, former }) {
+  const words = identity === former ? "kept" : `swapped from ${capital(former)}`;
+  return html("small", { class: "chosen" }, words);
+}
+
+function count(icon, shown, label) {
+  const name = html("span", { title: label, role: "img", "aria-label": label }, inline(icon, "line"));
+  return html("span", { class: "count" }, name, shown);
 }
 
 /** A column for each nationality. Four in one's own, wild cards included, are a full set. */

@@ -1,6 +1,11 @@
 // Who was who, worked out from a finished game's deal and moves.
 
-/** By seat, `{identity, cards}` after so many actions. A player who is out keeps their last. */
+import { capital } from "./art.js";
+
+/**
+ * By seat, `{identity, cards, former}` after so many actions. A player who is out keeps their last
+ * identity. `former` is the one held before their latest choice, if they have had one.
+ */
 export function unmask({ hands, moves }, actions) {
   const known = new Map(
     hands.map(({ game_board: board }, index) => [
@@ -17,10 +22,41 @@ export function unmask({ hands, moves }, actions) {
   return known;
 }
 
+/** What a move meant, which nobody could be told while the game ran. */
+export function aside({ game, events, secrets, review }) {
+  if (!secrets) return null;
+  const [exit, choice, guess] = ["eliminated_player", "new_spy_identity_chosen", "accusation_made"].map(
+    (wanted) => events.find(({ type }) => type === wanted),
+  );
+  const spy = (seat) => unmask(secrets, game.last_action_id).get(seat);
+  if (exit) {
+    // An account begins with what the story has just told, and goes on to say why.
+    return review?.summary.seats[exit.eliminated_player_id - 1].account.slice(1, 3).join(" ");
+  }
+  if (choice) {
+    const { identity, former } = spy(choice.player_id);
+    const deed = identity === former ? "kept their identity" : `gave up being ${capital(former)}`;
+    return `Seat ${choice.player_id} ${deed}, and is the ${capital(identity)} spy.`;
+  }
+  const target = guess?.target_player_id;
+  return target && `Seat ${target} was really the ${capital(spy(target).identity)} spy.`;
+}
+
+/** The accusations that put a seat out. */
+export function losses(review, { moves }) {
+  const actions = moves.filter(({ type }) => type === "action");
+  return actions.flatMap(({ seat: mover, events }, index) =>
+    events
+      .filter(({ type }) => type === "eliminated_player")
+      .map(({ eliminated_player_id: seat }) => ({ seat, move: index + 1, isFault: seat === mover })),
+  );
+}
+
 function learn(known, event) {
   const player = known.get(event.player_id);
   switch (event.type) {
     case "new_spy_identity_chosen":
+      player.former = player.identity;
       player.identity = event.nationality;
       break;
     case "move_card_drawn":

@@ -4,16 +4,18 @@ import { byId } from "../dom.js";
 
 const URGENT = 10_000;
 
-/** Gives `set(label, {until} or {span})`, with times by the server's clock. */
+/** Gives `set(label, {until}, {span} or {words})`, with times by the server's clock. */
 export function createClock(serverNow) {
   const skew = Date.parse(serverNow) - Date.now();
   const clock = byId("clock");
   let reading = {};
 
   function tick() {
-    const { until, span } = reading;
+    const { until, span, words } = reading;
     const left = until && Date.parse(until) - Date.now() - skew;
-    clock.lastElementChild.textContent = until ? duration(Math.floor(left / 1000)) : precise(span);
+    clock.lastElementChild.textContent =
+      words ?? (until ? duration(Math.floor(left / 1000)) : precise(span));
+    clock.classList.toggle("wordy", Boolean(words));
     clock.classList.toggle("urgent", Boolean(until) && left < URGENT);
   }
 

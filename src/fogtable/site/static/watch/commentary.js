@@ -1,6 +1,7 @@
 // The moves in words: the one on show, and the list of them all.
 
 import { byId, html, setChildren } from "../dom.js";
+import { nameOf, seatChip, withNames } from "./names.js";
 
 /** A chance that reads as 0% or 100% only if it is. */
 export function percent(chance) {
@@ -62,10 +63,11 @@ export class Commentary {
     list.scrollTop = Math.min(Math.max(list.scrollTop, least), row.offsetTop - 40);
   }
 
-  tell(note) {
+  /** `aside` is what the picture has to add, now that the secrets are out. */
+  tell(note, aside) {
     const { move, isAction, seat, story, comment, grade } = this.reel.annotate(note);
     const verdict = grade && this.describe(grade.verdict);
-    const reason = grade && (grade.explanation ?? riskOf(grade));
+    const reasons = [grade && (grade.explanation ?? riskOf(grade)), aside].filter(Boolean);
     const place = isAction ? `Move ${move}` : move ? `After move ${move}` : "The start";
     const sentences = story.length || move ? story : ["The table is laid."];
     byId("now").className = `now ${verdict?.tone ?? ""}`;
@@ -81,25 +83,35 @@ export class Commentary {
       html(
         "p",
         {},
-        sentences.map((sentence) => html("span", {}, sentence)),
+        sentences.map((sentence, index) => html("span", {}, !index && this.#mover(note), sentence)),
       ),
-      comment && html("q", {}, comment),
-      reason && html("p", { class: "reason" }, reason),
+      reasons.length > 0 &&
+        html("p", { class: "reason" }, withNames(this.reel.game, reasons.join(" "))),
+      comment && html("q", { dir: "auto", tabindex: 0 }, comment),
     );
   }
 
   #chip(seat) {
     if (!seat || this.reel.game.seats.length === 1) return null;
-    return html("span", { class: `seat seat-${seat}`, title: `Seat ${seat}` }, seat);
+    return seatChip(seat);
   }
 
-  #row({ version, move, isAction, seat, story, comment, grade }) {
+  /** Who moved, where the story does not say. */
+  #mover({ isAction, seat, story }) {
+    const { game } = this.reel;
+    const name = game.seats.find((player) => player.seat === seat)?.name;
+    if (!isAction || story.some((sentence) => sentence.includes(name))) return null;
+    return html("b", { class: "mover" }, nameOf(game, seat), " ");
+  }
+
+  #row(note) {
+    const { version, move, isAction, seat, story, comment, grade } = note;
     return html(
       "li",
       { "data-version": version },
       html("a", { href: isAction && `#${move}`, tabindex: isAction && -1 }, isAction && move),
       this.#chip(seat),
-      html("div", {}, story.join(" "), comment && html("q", {}, comment)),
+      html("div", {}, this.#mover(note), story.join(" "), comment && html("q", { dir: "auto" }, comment)),
       grade && sign(this.describe(grade.verdict)),
     );
   }

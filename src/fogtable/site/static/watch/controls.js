@@ -9,6 +9,7 @@ const KEYS = {
   Home: "first",
   End: "last",
   " ": "play",
+  b: "faced",
   m: "mistake",
   o: "odds",
   u: "unmask",
@@ -34,6 +35,7 @@ export function createControls(playhead, reel) {
     const button = id && byId(id);
     if (!button || button.hidden || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === " " && event.target.closest("button, summary")) return;
+    if (event.key.startsWith("Arrow") && event.target.matches(".pans:focus-visible")) return;
     event.preventDefault();
     if (actions[id]) actions[id](event);
     else button.click();
@@ -51,10 +53,12 @@ export function createControls(playhead, reel) {
     setAttributes(scrubber, { "aria-valuetext": move !== undefined && `Move ${move}` });
     // Not `disabled`, which would throw the keyboard's focus away.
     for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", version === 1);
-    const atEnd = version === reel.last || mode === "live";
+    const atEnd = version === reel.last || (mode === "live" && !playhead.backlog);
     for (const id of ["forward", "last"]) byId(id).setAttribute("aria-disabled", atEnd);
     byId("play").setAttribute("aria-label", mode === "paused" ? "Play" : "Pause");
-    byId("live").hidden = mode === "live" || reel.game.outcome !== null;
+    byId("live").hidden = mode === "live" ? !playhead.backlog : reel.game.outcome !== null;
+    const label = mode === "live" ? "Skip ahead" : "Back to live";
+    if (byId("live").textContent !== label) byId("live").textContent = label;
   };
 }
 

@@ -1,14 +1,13 @@
 // The odds overlay's switch, and the odds of the version on show.
 
 import { byId } from "../dom.js";
-import { getJson } from "../network.js";
 import { createSwitch } from "./controls.js";
 import { latestOnly } from "./latest.js";
 
 const GRACE = 300;
 
 /** Gives `oddsAt(version)`. If it has to ask the server, it calls `changed` with the answer in. */
-export function createOdds(reel, changed) {
+export function createOdds(reel, source, changed) {
   const button = byId("odds");
   if (!button) return () => null;
   const isOn = createSwitch("odds", changed);
@@ -18,8 +17,7 @@ export function createOdds(reel, changed) {
 
   const load = latestOnly(async (version) => {
     if (known?.version === version) return;
-    const url = `/games/${reel.game.public_id}/odds?version=${version}`;
-    known = await getJson(url).catch(() => ({ version, exact: false }));
+    known = { version, ...(await source.odds(version).catch(() => ({ exact: false }))) };
     settle();
   });
 
@@ -47,6 +45,7 @@ export function createOdds(reel, changed) {
     let hint = "";
     if (button.disabled) hint = "A rated game shows its odds once it is over.";
     else if (odds?.exact === false) hint = "The odds of this position could not be counted.";
+    else if (odds?.isLeftOut) hint = "This file had no room for the odds of this position.";
     if (byId("hint").textContent !== hint) byId("hint").textContent = hint;
     return odds;
   };

@@ -1,11 +1,16 @@
 // Which version is on show, and when the next one comes.
 
-const MOST_BEHIND = 40;
+const LARGEST_BATCH = 200;
+const NOTICEABLY_BEHIND = 12;
+const BRIEFEST = 25;
+const LINGER = 3;
 
 export class Playhead {
   /** "live" keeps up with the game, "playing" replays it at a steady pace, "paused" stays. */
   mode = "paused";
   version = null;
+  /** Whether the version on show came as it was played, and not by being asked for. */
+  isFollowing = false;
   #timer = null;
 
   /** `show(version, isStep)` draws a version. `pace` is the milliseconds that a move deserves. */
@@ -13,6 +18,12 @@ export class Playhead {
     this.reel = reel;
     this.pace = pace;
     this.show = show;
+  }
+
+  /** How many moves a live page has yet to show, if they are enough to speak of. */
+  get backlog() {
+    const behind = this.reel.last - this.version;
+    return this.mode === "live" && behind >= NOTICEABLY_BEHIND ? behind : 0;
   }
 
   seek(version) {
@@ -42,18 +53,25 @@ export class Playhead {
     const { last, game } = this.reel;
     const behind = last - this.version;
     if (this.mode === "paused" || this.#timer || behind <= 0) return;
-    // Bots answer at once. Their moves are spaced out for the eye, less so the more are waiting.
     const isLive = this.mode === "live";
-    const next = isLive && behind > MOST_BEHIND ? last : this.version + 1;
+    const next = this.version + (isLive ? Math.ceil(behind / LARGEST_BATCH) : 1);
+    this.isFollowing = isLive;
     if (next === last) this.mode = game.outcome ? "paused" : "live";
     this.#moveTo(next);
-    this.#wait(isLive ? this.pace * Math.min(0.8, 4 / behind) : this.pace);
+    this.#wait(isLive ? this.#livePace(behind) : this.pace);
+  }
+
+  /** Bots and batches come at once. Moves are spaced out for the eye, less so the more wait. */
+  #livePace(behind) {
+    if (this.reel.isNotable(this.version)) return LINGER * this.pace;
+    return Math.max(this.pace * Math.min(0.8, 4 / behind), BRIEFEST);
   }
 
   #switchTo(mode) {
     clearTimeout(this.#timer);
     this.#timer = null;
     this.mode = mode;
+    this.isFollowing = false;
   }
 
   #moveTo(version) {

@@ -1,8 +1,4 @@
-// All that the page knows of a game's past: a short note on each version, and recent frames whole.
-
-import { getJson } from "../network.js";
-
-const KEPT_CHARACTERS = 32 * 2 ** 20;
+// All that the page knows of a game's past: a short note on each version.
 
 export class Reel {
   /** By version: `{version, move, isAction, seat, story, comment}`. */
@@ -13,23 +9,18 @@ export class Reel {
   comments = new Map();
   /** When play began, if the stream has told. */
   began = null;
-  #frames = new Map();
-  #characters = 0;
 
   constructor(latest, highlight) {
     this.game = latest.game;
     this.last = latest.version;
     this.highlight = highlight;
-    this.#keep(latest.version, JSON.stringify(latest));
   }
 
   /** Takes the stream's next frame. */
-  add(frame, json) {
+  add(frame) {
     const note = noteOn(frame);
     this.notes.set(frame.version, note);
-    this.#keep(frame.version, json);
-    if (frame.events.some(({ type }) => type === "game_started"))
-      this.began = frame.game.updated_at;
+    this.noteStart(frame);
     const verdict = note.isAction && this.highlight?.(frame.events);
     if (verdict) this.grades.set(note.move, { verdict });
     // The closing of a finished game is a version too, but there is nothing in it to see.
@@ -40,11 +31,18 @@ export class Reel {
     return note;
   }
 
-  async frame(version) {
-    if (this.#frames.has(version)) return JSON.parse(this.#frames.get(version));
-    const frame = await getJson(`/site/games/${this.game.public_id}/frames/${version}`);
-    this.#keep(version, JSON.stringify(frame));
-    return frame;
+  noteStart({ events, game }) {
+    if (events.some(({ type }) => type === "game_started")) this.began = game.updated_at;
+  }
+
+  forfeits() {
+    return [...this.notes.values()].filter(isForfeit);
+  }
+
+  /** Whether a version is one that a spectator should have time to take in. */
+  isNotable(version) {
+    const note = this.notes.get(version);
+    return Boolean(note && (isForfeit(note) || this.annotate(note).grade));
   }
 
   /** The version that a move made, or undefined if the stream has not come that far. */
@@ -61,18 +59,9 @@ export class Reel {
     const comment = note.comment ?? this.comments.get(note.move);
     return { ...note, comment, grade: this.grades.get(note.move) };
   }
-
-  #keep(version, json) {
-    if (this.#frames.has(version)) return;
-    this.#frames.set(version, json);
-    this.#characters += json.length;
-    for (const [oldest, dropped] of this.#frames) {
-      if (this.#characters <= KEPT_CHARACTERS) break;
-      this.#frames.delete(oldest);
-      this.#characters -= dropped.length;
-    }
-  }
 }
+
+const isForfeit = ({ seat, isAction }) => seat !== null && !isAction;
 
 export function noteOn({ version, seat, events, story, comment, game }) {
   return {

@@ -1,39 +1,45 @@
-// A game's page. One stream feeds the reel, and the playhead says which frame of it is on show.
+// A game's page. One source feeds the reel, and the playhead says which frame of it is on show.
 
 import { byId, setAttributes } from "../dom.js";
-import { Refused, announce, getFragment, getJson } from "../network.js";
+import { Refused, announce } from "../network.js";
+import { showAccounts } from "./accounts.js";
+import { linkTo, placeInAddress, showInAddress } from "./address.js";
 import { createClock } from "./clock.js";
 import { Commentary } from "./commentary.js";
 import { createControls, createSwitch } from "./controls.js";
+import { createGraph } from "./graph.js";
 import { latestOnly } from "./latest.js";
+import { Mistakes } from "./mistakes.js";
 import { createOdds } from "./odds.js";
 import { Playhead } from "./playhead.js";
 import { Reel, noteOn } from "./reel.js";
-import { createReport } from "./report.js";
-import { GONE, follow } from "./stream.js";
+import { riskChart } from "./report.js";
+import { GONE } from "./stream.js";
 
-const setup = JSON.parse(byId("watch").dataset.setup);
-const picture = await import(byId("watch").dataset.picture);
-const id = setup.frame.game.public_id;
+const { dataset } = byId("watch");
+const [{ connect }, picture] = await Promise.all([import(dataset.source), import(dataset.picture)]);
+const source = await connect(JSON.parse(dataset.setup));
 
-const reel = new Reel(setup.frame, picture.highlight);
-const draw = picture.createPicture(byId("stage"), byId("details"));
+const reel = new Reel(source.latest, picture.highlight);
+const draw = picture.createPicture(byId("stage"), byId("details"), byId("switches"), source);
 const playhead = new Playhead(reel, picture.pace ?? 700, latestOnly(show));
 const commentary = new Commentary(reel, describe, (version) => playhead.seek(version));
+const mistakes = new Mistakes(seekMove);
 const updateControls = createControls(playhead, reel);
-const setClock = createClock(setup.now);
-const oddsAt = createOdds(reel, paint);
-const isUnmasked = createSwitch("unmask", paint);
+const setClock = createClock(source.now);
+const oddsAt = createOdds(reel, source, paint);
+const isUnmasked = createSwitch("unmask", () => playhead.show(playhead.version, false));
 
 let frame = null; // the one on show
+let before = null; // the one before it, at a mistake or at a step that is no move
 let secrets = null;
+let review = null;
 let pointGraph = () => {};
-let linkedMove = moveInAddress();
+let linked = placeInAddress();
 let headed = headline(reel.game);
 let concluded = false;
 let streamed = false;
 let refreshDue = false;
-let addressTimer;
 
 function describe(verdict) {
   const label = verdict[0].toUpperCase() + verdict.slice(1).replaceAll("_", " ");
@@ -41,29 +47,40 @@ function describe(verdict) {
 }
 
 async function show(version, isStep) {
-  frame = await reel.frame(version);
-  const note = noteOn(frame);
+  const next = await source.frame(version);
+  const note = noteOn(next);
+  const looksBack = version > 1 && (!note.isAction || mistakes.includes(note));
+  [frame, before] = [next, looksBack ? await source.frame(version - 1) : null];
   paint(isStep);
-  commentary.tell(note);
+  commentary.tell(note, picture.aside?.(scene()));
+  mistakes.mark(note);
   pointGraph(note.move);
   for (const seat of document.querySelectorAll(".seats [data-seat]:not(:only-child)")) {
     setAttributes(seat, { "aria-current": Number(seat.dataset.seat) === frame.game.to_move });
   }
   refresh();
-  // Browsers limit how often the address may change.
-  clearTimeout(addressTimer);
-  addressTimer = setTimeout(writeAddress, 150);
+  byId("link").dataset.copy = linkTo(note);
+  const isLatest = playhead.mode === "live" || (reel.game.outcome && version >= reel.last);
+  showInAddress(isLatest ? null : note);
+}
+
+function scene(isStep = false) {
+  const note = noteOn(frame);
+  return {
+    ...frame,
+    before,
+    isStep,
+    isMistake: mistakes.includes(note),
+    isWitnessed: playhead.isFollowing,
+    grade: reel.annotate(note).grade,
+    oddsAt,
+    review,
+    secrets: isUnmasked() ? secrets : null,
+  };
 }
 
 function paint(isStep = false) {
-  if (!frame) return;
-  draw({
-    ...frame,
-    isStep,
-    grade: reel.annotate(noteOn(frame)).grade,
-    odds: oddsAt(frame.version),
-    secrets: isUnmasked() ? secrets : null,
-  });
+  if (frame) draw(scene(isStep));
 }
 
 /** Brings all but the picture up to date. Frames come in bursts, so once for many of them. */
@@ -76,21 +93,26 @@ function refresh() {
     // While live, nothing tells of a move before the board has shown it.
     const isLive = playhead.mode === "live";
     const { game } = isLive ? frame : reel;
-    commentary.list(game.version);
+    commentary.list(isLive ? frame.version : reel.last);
     commentary.mark(frame.version);
     updateControls();
     updateClock(isLive);
-    if (headline(game) !== headed) loadHeading(game);
+    if (headline(game) !== headed) source.refreshHeading().catch(giveUp);
+    headed = headline(game);
     if (game.outcome && streamed && !concluded) conclude().catch(giveUp);
   });
 }
 
 function updateClock(isLive) {
   const { deadline, free_seats: free, updated_at: now } = frame.game;
-  if (isLive && deadline) {
+  if (playhead.backlog) {
+    setClock("Catching up", { words: `${playhead.backlog} moves to go` });
+  } else if (isLive && deadline) {
     setClock(free ? "The table closes in" : "Time left for this move", { until: deadline });
-  } else {
+  } else if (now) {
     setClock("Time played", { span: Date.parse(now) - Date.parse(reel.began) });
+  } else {
+    setClock("Move", { words: `${frame.game.last_action_id} of ${reel.game.last_action_id}` });
   }
 }
 
@@ -98,34 +120,32 @@ function headline({ seats, rated, outcome }) {
   return JSON.stringify([seats.map((seat) => seat.slug), rated, outcome !== null]);
 }
 
-async function loadHeading(game) {
-  headed = headline(game);
-  const heading = await getFragment(`/site/games/${id}/heading`).catch(giveUp);
-  if (heading) byId("heading").replaceChildren(heading);
-}
-
 /** Loads what only a finished game shows. */
 async function conclude() {
   concluded = true;
-  byId("record").hidden = false;
-  if (reel.game.free_seats) return;
-  if (reel.game.seats.length > 1) {
-    secrets = await getJson(`/site/games/${id}/secrets`);
+  byId("watch").classList.add("over");
+  const { game } = reel;
+  if (game.free_seats) return;
+  if (game.seats.length > 1) {
+    secrets = await source.secrets();
     const actions = secrets.moves.filter((move) => move.type === "action");
     actions.forEach(({ comment }, index) => reel.comments.set(index + 1, comment));
     byId("unmask")?.removeAttribute("hidden");
     showAgain(); // the review may take a while
   }
-  const review = await getJson(`/games/${id}/review`);
+  review = await source.review();
   review.moves.forEach((entry, index) => {
+    entry.verdict = picture.verdictOf?.(entry) ?? entry.verdict;
     // What the picture pointed out stands, unless it has its own words for the verdict.
     const says = reel.grades.has(index + 1)
       ? picture.verdicts[entry.verdict]
       : entry.verdict !== "ungraded";
     if (says) reel.grades.set(index + 1, entry);
   });
-  pointGraph = createReport(review, describe, seekMove);
-  byId("mistake").hidden = !mistakes().length;
+  const chart = picture.chart?.(review, game) ?? riskChart(review, describe);
+  if (chart && review.moves.length) pointGraph = createGraph(chart, review.moves.length, seekMove);
+  showAccounts(review, game, reel.forfeits());
+  mistakes.list(game, picture.losses?.(review, secrets) ?? [], faults());
   showAgain();
 }
 
@@ -134,32 +154,36 @@ function showAgain() {
   playhead.show(playhead.version, false);
 }
 
-function mistakes() {
+function faults() {
   const faulty = [...reel.grades].filter(([, { verdict }]) => describe(verdict).tone === "bad");
-  return faulty.map(([move]) => move).sort((a, b) => a - b);
+  return faulty.sort(([a], [b]) => a - b);
 }
 
 function seekMove(move) {
   playhead.seek(reel.versionOf(move) ?? reel.last);
 }
 
-function moveInAddress() {
-  return /^#\d{1,9}$/.test(location.hash) ? Number(location.hash.slice(1)) : null;
+function seekPlace({ move, version }) {
+  if (version === undefined) seekMove(move);
+  else playhead.seek(version);
 }
 
-function writeAddress() {
-  const isLatest = playhead.mode === "live" || frame.version >= reel.last;
-  history.replaceState(null, "", isLatest ? location.pathname : `#${frame.game.last_action_id}`);
-}
-
-function take(next, json) {
-  const { move, version } = reel.add(next, json);
-  if (linkedMove !== null && (move >= linkedMove || version >= reel.last)) {
-    seekMove(linkedMove);
-    linkedMove = null;
+function take(next) {
+  const { move, version } = reel.add(next);
+  if (linked && (linked.move === undefined || move >= linked.move || version >= reel.last)) {
+    seekPlace(linked);
+    linked = null;
   }
   if (playhead.version > reel.last) playhead.seek(reel.last);
   playhead.advance();
+  refresh();
+}
+
+/** The stream of a very long game leaves out its start, which the clock counts from. */
+async function findStart() {
+  for (let version = 1; !reel.began && version <= reel.last; version++) {
+    reel.noteStart(await source.frame(version));
+  }
   refresh();
 }
 
@@ -168,13 +192,10 @@ function giveUp(error) {
   announce(GONE);
 }
 
-byId("mistake").addEventListener("click", () => {
-  const all = mistakes();
-  seekMove(all.find((move) => move > frame.game.last_action_id) ?? all[0]);
-});
-addEventListener("hashchange", () => moveInAddress() !== null && seekMove(moveInAddress()));
+addEventListener("hashchange", () => placeInAddress() && seekPlace(placeInAddress()));
 
-if (linkedMove === null) playhead.seek(reel.last);
-await follow(`/games/${id}`, setup.after, take);
+if (!linked) playhead.seek(reel.last);
+if (source.skipsStart) findStart().catch(giveUp);
+await source.follow(take);
 streamed = true;
 refresh();
