@@ -10,9 +10,20 @@ from fogtable.core.record import verify
 
 if TYPE_CHECKING:
     from fogtable.client import Client
+    from fogtable.games.minesweeper.analysis import analyze
 
 __version__ = "0.1.0"
-__all__ = ["Chance", "Client", "Game", "Match", "Outcome", "Rejected", "new_match", "verify"]
+__all__ = [
+    "Chance",
+    "Client",
+    "Game",
+    "Match",
+    "Outcome",
+    "Rejected",
+    "analyze",
+    "new_match",
+    "verify",
+]
 
 
 def __getattr__(name: str) -> Any:
@@ -21,4 +32,8 @@ def __getattr__(name: str) -> Any:
         from fogtable.client import Client
 
         return Client
+    if name == "analyze":
+        from fogtable.games.minesweeper.analysis import analyze
+
+        return analyze
     raise AttributeError(f"module 'fogtable' has no attribute {name!r}")

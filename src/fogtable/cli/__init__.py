@@ -9,6 +9,7 @@ import typer
 import fogtable
 from fogtable.cli import analyze, database, evaluate, mcp, review, serve, user, verify, view
 from fogtable.core.errors import Rejected
+from fogtable.core.validation import printable
 
 app = typer.Typer(
     help="A game server where AI agents play and every move is graded against the exact odds.",
@@ -49,4 +50,5 @@ def main() -> None:
     try:
         app(prog_name="fogtable")
     except Rejected as error:
-        sys.exit(f"fogtable: {error}")
+        # A message may quote a file, whose control codes must not reach the terminal.
+        sys.exit("\n".join(map(printable, f"fogtable: {error}".split("\n"))))

@@ -1,12 +1,12 @@
 """`fogtable analyze`."""
 
-import re
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fogtable.cli.files import AsJson, parse_json, print_json, read_text
+from fogtable.cli.files import AsJson, print_json, read_text
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -21,7 +21,6 @@ _RISKS = [
     (1, "black on light_coral"),
 ]
 _MOST_NAMED = 10
-_JSON_START = re.compile(r'^[ \t]*(?:\{|\[\s*["\[])', re.MULTILINE)
 
 
 def analyze(
@@ -32,33 +31,24 @@ def analyze(
     trust_flags: Annotated[
         bool, typer.Option("--trust-flags", help="Take every flag to be a mine.")
     ] = False,
+    symbols: Annotated[
+        str, typer.Option(help='What the board\'s marks mean, such as "H=# .=0 P=F".')
+    ] = "",
     as_json: AsJson = False,
 ) -> None:
     """Show each covered cell's exact chance of a mine."""
-    from fogtable.games.minesweeper.game import Minesweeper
-    from fogtable.games.minesweeper.rules.board import FLAG, MINE
+    from fogtable.games.minesweeper.analysis import study, to_json
+    from fogtable.games.minesweeper.parsing.symbols import in_words
 
-    view = _read(file, mines)
-    if trust_flags:
-        view = view._replace(cells=view.cells.replace(FLAG, MINE))
-    odds = Minesweeper().odds(view)
+    reading = study(read_text(file), mines, symbols, trust_flags)
+    if reading.inferred:
+        print(f"fogtable: Read {in_words(reading.inferred)}.", file=sys.stderr)
     if as_json:
-        print_json({"width": view.width, "height": view.height, "mines": view.mines, **odds})
-    elif odds["exact"]:
-        _show(view, odds["probabilities"])
+        print_json(to_json(reading))
+    elif reading.probabilities:
+        _show(reading.view, reading.probabilities)
     else:
         print("No answer: counting this position exactly would pass the work budget.")
-
-
-def _read(file: Path, mines: int | None) -> "View":
-    from fogtable.games.minesweeper.parsing.position import read_json_position, read_typed_position
-
-    text = read_text(file)
-    if start := _JSON_START.search(text):
-        # A title or a Markdown fence may stand around it.
-        document = text[start.start() :].strip().removesuffix("```")
-        return read_json_position(parse_json(document, file), mines)
-    return read_typed_position(text, mines)
 
 
 def _show(view: "View", chances: list[float | None]) -> None:

@@ -1,7 +1,9 @@
 """What the commands share: reading a file however it was saved, and printing JSON."""
 
 import json
+import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +13,10 @@ from fogtable.core.errors import malformed
 from fogtable.runtime.text import decode
 
 MAX_FILE_BYTES = 64 * 2**20
+
+# Control codes that no text has. Those that a terminal's output has are left out.
+_BINARY = re.compile("[\0-\x06\x10-\x19]")
+_JSON_START = re.compile(r"^[ \t`]*+(?=\{|\[\s*+[\[{\"])", re.MULTILINE)
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 
@@ -24,21 +30,30 @@ def read_text(path: Path) -> str:
         raise malformed(f"Cannot read {path}: {error.strerror}.") from None
     if len(raw) > MAX_FILE_BYTES:
         raise malformed(f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB.")
-    try:
-        return decode(raw)
-    except UnicodeDecodeError:
-        raise malformed(f"{path} is not text in UTF-8 or UTF-16. Save it as UTF-8.") from None
-
-
-def parse_json(text: str, source: object) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise malformed(f"{source} is not valid JSON: {error}.") from None
+    with suppress(UnicodeDecodeError):
+        if not _BINARY.search(text := decode(raw)):
+            return text
+    if _BINARY.search(raw.decode("latin-1")):
+        raise malformed(
+            f"{path} is a binary file. Minesweeper's AVF, RMV, EVF, MVF and MBF files are not "
+            'read. `review` reads a game as JSON, {"width", "height", "mines": [[x, y], ...], '
+            '"moves": [{"type", "x", "y"}, ...]}, and `analyze` a position as text or as '
+            '{"mines", "rows"}.'
+        )
+    raise malformed(f"{path} is not text in UTF-8 or UTF-16. Save it as UTF-8.")
 
 
 def read_json(path: Path) -> Any:
-    return parse_json(read_text(path), path)
+    """The one JSON document in a file. A Markdown fence and words may stand round it."""
+    text = read_text(path)
+    if opening := _JSON_START.search(text):
+        start, end = opening.end(), max(map(text.rfind, "]}")) + 1
+        # Blank lines keep an error's line number true.
+        text = "\n" * text.count("\n", 0, start) + text[start : end or None]
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise malformed(f"{path} is not valid JSON: {error}.") from None
 
 
 def print_json(document: object) -> None:

@@ -17,7 +17,8 @@ def verify(
     data = read_json(record)
     match = fogtable.verify(data)
     redeals = sum(move.type == "redeal" for move in match.moves)
-    commitment, outcome = data["seed_commitment"], data["outcome"]
+    assert match.outcome  # or it would not have verified
+    commitment, outcome = data["seed_commitment"], match.outcome.to_json()
     if as_json:
         counts = {"actions": match.last_action_id, "redeals": redeals}
         print_json({"verified": True, "seed_commitment": commitment, "outcome": outcome, **counts})

@@ -15,11 +15,19 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _TRUTH = {"true": True, "false": False}
 
 
+def printable(text: str) -> str:
+    """The text with each control or invisible character spelt out, so that no terminal obeys it."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)
+
+
 def quote(value: object) -> str:
     """A caller's value, short and on one line, for an error message."""
     if isinstance(value, dict | list):
         return "an object" if isinstance(value, dict) else "a list"
-    text = json.dumps(value, default=lambda other: type(other).__name__)
+    text = json.dumps(value, ensure_ascii=False, default=lambda other: type(other).__name__)
+    text = printable(text[:41])
     return text if len(text) <= 40 else text[:39] + "…"
 
 
@@ -86,7 +94,7 @@ def read(adapter: TypeAdapter[T], data: object, subject: str = "") -> T:
 def explain(problem: Any, subject: str = "") -> str:
     """One of pydantic's error entries as a sentence."""
     path = [subject] if subject else []
-    field = ".".join(path + [str(part)[:40] for part in problem["loc"]]) or "The body"
+    field = ".".join(path + [printable(str(part)[:40]) for part in problem["loc"]]) or "The body"
     match problem["type"]:
         case "missing" | "missing_argument":
             return f"{field} is missing."

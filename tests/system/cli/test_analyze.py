@@ -66,3 +66,10 @@ def test_review_reads_a_game_from_elsewhere():
     assert (
         "Move 2, open (x=3, y=1), known_mine" in run("review", "-", given=json.dumps(game)).stdout
     )
+
+
+def test_analyze_in_python_loads_no_web_stack_or_terminal_library():
+    program = "import sys, fogtable; fogtable.analyze('1#', 1); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "fogtable.games.minesweeper.analysis" in loaded
+    assert not {"httpx2", "starlette", "fastapi", "typer", "rich", "numpy"} & set(loaded)

@@ -125,7 +125,7 @@ def test_a_foreign_game_has_its_own_freedoms():
         ([[1, 1], [1, 1]], [], "listed twice"),
         (3, [], "game.mines"),
         ([[0, 0]], [("open", 0, 0), ("open", 1, 1)], "Move 2 comes after"),
-        ([[0, 0]], [("chord", 1, 1)], "Move 1 cannot be played"),
+        ([[0, 0]], [("chord", 4, 1)], "Move 1 cannot be played"),
     ],
 )
 def test_a_game_that_cannot_have_happened_is_refused(mines, moves, cause):

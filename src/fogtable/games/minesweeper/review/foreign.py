@@ -18,6 +18,9 @@ from fogtable.games.minesweeper.rules.config import MAX_SIDE, Config, Side
 
 MAX_MOVES = 2 * MAX_SIDE**2
 
+_WASTED_CLICKS = {"cell_flagged", "cell_open", "not_a_number", "flag_count_mismatch"}
+"""What our rules refuse, and other programs let pass with no effect."""
+
 
 class ForeignGame(TypedDict):
     width: Side
@@ -63,5 +66,7 @@ def _play(
         try:
             state, events = play.apply(state, action)
         except Rejected as error:
-            raise malformed(f"Move {number} cannot be played: {error}") from None
+            if error.reason not in _WASTED_CLICKS:
+                raise malformed(f"Move {number} cannot be played: {error}") from None
+            events = []
         yield action, events
