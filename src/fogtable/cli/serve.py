@@ -1,6 +1,7 @@
 """`fogtable serve`."""
 
 import ipaddress
+import re
 import shlex
 import shutil
 import sys
@@ -11,7 +12,8 @@ from urllib.parse import urlsplit
 import typer
 
 from fogtable.cli.database import Db, location
-from fogtable.core.errors import malformed
+from fogtable.core.errors import misconfigured
+from fogtable.core.validation import quote
 
 _WELCOME = """\
 Fogtable is serving at {address}
@@ -46,6 +48,10 @@ def serve(
     trusted_proxy: Annotated[
         str, _option("trusted-proxy", "Whose X-Forwarded-For to believe: addresses or networks.")
     ] = "",
+    cors_origin: Annotated[
+        list[str] | None,
+        _option("cors-origin", "An origin whose pages may use the API. Repeatable."),
+    ] = None,
     stateless_dialect: Annotated[
         Literal["0.1", "0.2"], _option("stateless-dialect", "Which mineswepttd /flag imitates.")
     ] = "0.1",
@@ -64,6 +70,7 @@ def serve(
         rate_limits=not no_rate_limits,
         public_url=checked_url(public_url, "--public-url") if public_url else None,
         trusted_proxies=_networks(trusted_proxy),
+        cors_origins=tuple(map(_origin, " ".join(cors_origin or ()).replace(",", " ").split())),
         stateless_dialect=stateless_dialect,
     )
     run.serve(settings, lambda url: print(_welcome(url, settings.public_url, db), flush=True))
@@ -76,7 +83,7 @@ def checked_url(url: str, name: str) -> str:
     except ValueError:
         is_sound = False
     if not is_sound:
-        raise malformed(f"{name} must be a URL such as http://127.0.0.1:8000.")
+        raise misconfigured(f"{name} must be a URL such as http://127.0.0.1:8000.")
     return url.strip().rstrip("/")
 
 
@@ -84,7 +91,18 @@ def _networks(text: str) -> tuple[str, ...]:
     try:
         return tuple(str(ipaddress.ip_network(each)) for each in text.replace(",", " ").split())
     except ValueError as error:
-        raise malformed(f"--trusted-proxy: {error}.") from None
+        raise misconfigured(f"--trusted-proxy: {error}.") from None
+
+
+def _origin(text: str) -> str:
+    """As a browser would send it."""
+    origin = text.lower().removesuffix("/")
+    if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:]+])(:[0-9]+)?", origin):
+        raise misconfigured(
+            f"--cors-origin must be * or an origin with no path, such as http://localhost:5173, "
+            f"not {quote(text)}."
+        )
+    return origin.removesuffix({"http": ":80", "https": ":443"}.get(origin.partition(":")[0], ""))
 
 
 def _welcome(address: str, public_url: str | None, db: str | None) -> str:

@@ -23,6 +23,7 @@ from fogtable.core.validation import explain
 from fogtable.runtime.workers import Workers, exit_with_parent
 from fogtable.server import pages, rest
 from fogtable.server.http import metrics
+from fogtable.server.http.cors import allow_origins
 from fogtable.server.http.limits import Limits
 from fogtable.server.http.middleware import Gate
 from fogtable.server.http.responses import JsonResponse, fault, refusal
@@ -63,7 +64,7 @@ def create_app(settings: Settings) -> ASGIApp:
         StatelessRoute(workers, settings.stateless_dialect),
         Otherwise(_api()),
     ]
-    return Gate(Router(routes, lifespan=lifespan))
+    return allow_origins(Gate(Router(routes, lifespan=lifespan)), settings.cors_origins)
 
 
 def _api() -> FastAPI:
@@ -82,7 +83,7 @@ def _api() -> FastAPI:
             Exception: _failed,
         },
     )
-    for router in rest.ROUTERS:
+    for router in (*rest.ROUTERS, rest.head_router()):
         api.include_router(router)
     describe_api(api)
     return api
@@ -105,7 +106,9 @@ async def _no_route(request: Request, error: HTTPException) -> Response:
     if error.status_code != 405:
         return refusal(Rejected("not_found", "There is no such route. See /openapi.json."))
     wrong = malformed("This route does not take that method. See the Allow header.")
-    return JsonResponse(wrong.to_json(), 405, error.headers)
+    # The router names only the methods of the first route with this path.
+    allowed = ", ".join(sorted(rest.methods_at(request.scope["path"])))
+    return JsonResponse(wrong.to_json(), 405, {"Allow": allowed} if allowed else error.headers)
 
 
 def _calm_the_collector() -> None:

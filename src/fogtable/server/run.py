@@ -10,39 +10,57 @@ from functools import partial
 from tempfile import TemporaryDirectory
 
 import uvicorn
-from uvicorn.supervisors import Multiprocess
 
-from fogtable.core.errors import malformed
+from fogtable.core.errors import Rejected, misconfigured, unreachable
 from fogtable.server.app import create_app
 from fogtable.server.http.logs import LOG_CONFIG
-from fogtable.server.http.protocol import OnePacketProtocol
+from fogtable.server.http.packets import OnePacketProtocol
 from fogtable.server.settings import Settings
+from fogtable.server.supervisor import Supervisor
 from fogtable.store import is_postgres, open_store
+from fogtable.store.database import Statement
 
 
 def serve(settings: Settings, announce: Callable[[str], None]) -> None:
-    """Serves until a signal stops it. `announce` gets the address once connections queue."""
+    """Serves until a signal stops it. `announce` gets the address once requests are answered."""
     if settings.workers > 1 and not is_postgres(settings.db):
-        raise malformed("--workers needs PostgreSQL: SQLite has one writer, so more gain nothing.")
+        raise misconfigured(
+            "--workers needs PostgreSQL: SQLite has one writer, so more gain nothing."
+        )
     asyncio.run(check_database(settings.db))
     listener = listen(settings.host, settings.port)
-    config = uvicorn_config(settings)
+    config, ready = uvicorn_config(settings), partial(announce, url_of(listener))
     _allow_many_connections()
-    announce(url_of(listener))
     if settings.workers == 1:
         # Uvicorn raises the signal again once it has stopped. This way Python then exits cleanly.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            _Server(config, ready).run([listener])
         return
     with TemporaryDirectory(prefix="fogtable-metrics-") as folder:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
-        Multiprocess(config, [listener]).run()
+        Supervisor(config, listener, ready).run()
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, announce: Callable[[], None]) -> None:
+        super().__init__(config)
+        self._announce = announce
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._announce()
 
 
 async def check_database(location: str) -> None:
     """Meets a bad database here, where it gives one line and not a failed start's traceback."""
-    await (await open_store(location)).close()
+    store = await open_store(location)
+    try:
+        await store.write(Statement("DELETE FROM settings WHERE false", ()))
+    except Rejected:
+        raise unreachable("The database takes no writes. Is it locked or read-only?") from None
+    finally:
+        await store.close()
 
 
 def uvicorn_config(settings: Settings) -> uvicorn.Config:
@@ -69,8 +87,13 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, TypeError) as error:
-        raise malformed(f"Cannot listen on {host}:{port}: {error}. Try --host or --port.") from None
+        raise misconfigured(
+            f"Cannot listen on {host}:{port}: {error}. Try --host or --port."
+        ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with suppress(AttributeError, OSError):
+        # Or the kernel takes megabytes of an answer at once, and a slow reader looks stalled.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 64 * 1024)
     return listener
 
 

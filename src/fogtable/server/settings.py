@@ -15,4 +15,5 @@ class Settings:
     rate_limits: bool = True
     public_url: str | None = None
     trusted_proxies: tuple[str, ...] = ()
+    cors_origins: tuple[str, ...] = ()
     stateless_dialect: Literal["0.1", "0.2"] = "0.1"

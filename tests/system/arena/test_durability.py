@@ -1,9 +1,10 @@
-"""SQLite under a crash and a full disk."""
+"""SQLite under a crash, a full disk and a damaged file."""
 
 import random
 import resource
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from pathlib import Path
 
 import apsw
 import httpx2
@@ -71,3 +72,19 @@ def test_a_full_disk_gives_503_and_does_no_damage(tmp_path):
         server.restart()
         assert comments(ada, path) == [str(number) for number in range(stored + 1)]
     assert apsw.Connection(server.db).pragma("integrity_check") == "ok"
+
+
+def test_damage_that_a_game_meets_fails_the_health_check(tmp_path):
+    with Server(tmp_path) as server:
+        path = server.player().create()
+        database = apsw.Connection(server.db)
+        database.set_busy_timeout(10_000)
+        root = database.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'matches'").get
+        database.pragma("wal_checkpoint", "TRUNCATE")
+        with Path(server.db).open("r+b") as file:
+            file.seek((root - 1) * 4096)
+            file.write(bytes(4096))
+        server.add_user()  # a write, so that the server stops trusting its cache
+        assert refusal(server.http.get(f"{path}/state")) == (503, "unavailable")
+        assert refusal(server.http.get("/healthz")) == (503, "unavailable")
+        assert "is damaged. Restore a backup" in server.log

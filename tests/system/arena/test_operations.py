@@ -68,6 +68,7 @@ def test_a_fault_is_logged_without_the_state_or_the_token(tmp_path):
         (["--db", "postgresql://ada:hush@127.0.0.1:hush/x"], "not well formed"),
         (["--trusted-proxy", "nginx"], "--trusted-proxy"),
         (["--public-url", "example.org"], "--public-url"),
+        (["--cors-origin", "http://example.org/app"], "--cors-origin"),
     ],
 )
 def test_a_bad_option_gives_one_line(server, tmp_path, options, cause):

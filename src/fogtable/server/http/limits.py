@@ -11,6 +11,8 @@ from starlette.types import Scope
 
 from fogtable.core.errors import Rejected
 
+REQUESTS_PER_SECOND = 100
+BURST = 1000
 STREAMS_PER_ADDRESS = 200
 STREAMS_PER_NODE = 10_000
 
@@ -47,8 +49,10 @@ class Allowance:
 class Limits:
     def __init__(self, enabled: bool) -> None:
         self._enabled = enabled
-        self._by_caller = Allowance("requests", per_second=100, burst=1000)
-        self._by_address = Allowance("requests from your address", per_second=300, burst=3000)
+        self._by_caller = Allowance("requests", REQUESTS_PER_SECOND, BURST)
+        self._by_address = Allowance(
+            "requests from your address", 3 * REQUESTS_PER_SECOND, 3 * BURST
+        )
         self._sign_ups = Allowance("sign-ups from your address", per_second=30 / 3600, burst=30)
         self._streams: Counter[str] = Counter()
         self._open_streams = 0

@@ -16,7 +16,7 @@ class JsonResponse(Response):
 
 
 def negotiated(content: Any) -> Response:
-    """JSON at an address that is also a page."""
+    """JSON at an address that has another form too, such as a page."""
     return JsonResponse(content, headers={"Vary": "Accept"})
 
 
@@ -26,7 +26,9 @@ def fault() -> Response:
 
 
 def refusal(error: Rejected) -> Response:
-    headers = {"WWW-Authenticate": "Bearer"} if error.status == 401 else None
+    headers = {"Vary": "Accept"}  # a browser may get a page instead
+    if error.status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
     return with_retry_after(JsonResponse(error.to_json(), error.status, headers), error)
 
 

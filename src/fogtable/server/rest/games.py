@@ -68,10 +68,11 @@ async def join_game(caller: Player, public_id: str) -> Response:
 )
 async def get_state(caller: Viewer, public_id: str, wait: Wait = 0) -> Response:
     """The game as the caller's seat or a spectator sees it; in words with `Accept: text/plain`."""
-    answer = await commands.state(caller, public_id, wait)
+    answer = await commands.state(caller, public_id, wait if caller.request.method == "GET" else 0)
     if caller.request.headers.get("accept", "").startswith("text/plain"):
-        return PlainTextResponse(briefing(answer.snapshot, caller.slug) + "\n")
-    return JsonResponse(answer.body)
+        text = briefing(answer.snapshot, caller.slug) + "\n"
+        return PlainTextResponse(text, headers={"Vary": "Accept"})
+    return negotiated(answer.body)
 
 
 @router.post(

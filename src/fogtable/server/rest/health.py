@@ -13,10 +13,9 @@ from fogtable.server.rest.openapi import documented
 router = APIRouter(tags=["operations"])
 
 
-@router.head("/healthz", include_in_schema=False)
 @router.get("/healthz", **documented(schemas.Health))
 async def check_health(caller: Anyone) -> Response:
-    """200 while the database answers and takes writes."""
+    """200 while the database answers, takes writes and shows no damage."""
     await caller.node.store.database.check()
     return JsonResponse({"status": "ok"})
 

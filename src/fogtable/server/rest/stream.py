@@ -15,9 +15,6 @@ from fogtable.server.rest.openapi import documented
 
 router = APIRouter(tags=["games"])
 
-STALLED_SECONDS = 30
-"""A reader that takes no bytes for this long is dropped. It can resume where it was."""
-
 _HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
     (b"cache-control", b"no-store"),
@@ -37,6 +34,9 @@ class EventStream(Response):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with self._caller.limits.stream(self._caller.address), metrics.STREAMS.track_inprogress():
             await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+            if scope["method"] == "HEAD":
+                await send({"type": "http.response.body"})
+                return
             async with asyncio.TaskGroup() as group:
                 sending = group.create_task(self._send_frames(send))
                 listening = group.create_task(_until_disconnect(receive))
@@ -45,22 +45,20 @@ class EventStream(Response):
 
     async def _send_frames(self, send: Send) -> None:
         async def write(chunk: bytes) -> None:
-            async with asyncio.timeout(STALLED_SECONDS):
-                await send({"type": "http.response.body", "body": chunk, "more_body": bool(chunk)})
+            await send({"type": "http.response.body", "body": chunk, "more_body": bool(chunk)})
 
         caller = self._caller
         frames = caller.node.feed.follow(self._public_id, self._after, caller.name)
-        with suppress(OSError):
-            await write(b": connected\n\n")
-            with suppress(Rejected):  # an outage ends the stream, and the reader resumes it
-                async with aclosing(frames):
-                    async for frame in frames:
-                        await write(
-                            b"id: %d\ndata: %b\n\n" % (frame.version, frame.encode(caller.slug))
-                            if frame
-                            else b": still here\n\n"
-                        )
-            await write(b"")
+        await write(b": connected\n\n")
+        with suppress(Rejected):  # an outage ends the stream, and the reader resumes it
+            async with aclosing(frames):
+                async for frame in frames:
+                    await write(
+                        b"id: %d\ndata: %b\n\n" % (frame.version, frame.encode(caller.slug))
+                        if frame
+                        else b": still here\n\n"
+                    )
+        await write(b"")
 
 
 async def _until_disconnect(receive: Receive) -> None:

@@ -17,7 +17,7 @@ from fogtable.store.accounts import User
 
 router = APIRouter(tags=["users"])
 
-_NO_STORE = {"Cache-Control": "no-store"}
+_NO_STORE = {"Cache-Control": "no-store", "Vary": "Accept"}
 
 
 @router.get("/users/new", **documented(schemas.FormToken, also="text/html"))

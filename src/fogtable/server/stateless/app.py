@@ -2,7 +2,7 @@
 
 from urllib.parse import parse_qsl, unquote
 
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Match
 from starlette.types import Receive, Scope, Send
@@ -10,6 +10,7 @@ from starlette.types import Receive, Scope, Send
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.validation import quote
 from fogtable.runtime.workers import Workers
+from fogtable.server.http.bodies import read_bytes
 from fogtable.server.http.limits import address_of
 from fogtable.server.stateless.moves import Dialect, Move, answer
 from fogtable.server.stateless.seeds import readable_seed
@@ -70,8 +71,6 @@ class StatelessRoute(BaseRoute):
             response = await self._respond(Request(scope, receive))
         except Rejected as error:
             response = refusal(error)
-        except ClientDisconnect:
-            return
         await response(scope, receive, send)
 
     async def _respond(self, request: Request) -> Response:
@@ -90,7 +89,7 @@ class StatelessRoute(BaseRoute):
         return PlainTextResponse(text, headers=_HEADERS)
 
     async def _move(self, request: Request, move: Move) -> str:
-        header, text = read_header(await _body(request))
+        header, text = read_header(await read_bytes(request, MAX_BODY))
         if _work(header, text) <= _INLINE_WORK:
             return answer(move, header, text)
         return await self._workers.run(address_of(request.scope), answer, move, header, text)
@@ -99,18 +98,6 @@ class StatelessRoute(BaseRoute):
 def _work(header: Header, text: str) -> int:
     """A rough measure of a move's cost. The text counts too, since it may be all seed."""
     return 3 * header.size + 20 * header.mines + len(text)
-
-
-async def _body(request: Request) -> bytes:
-    too_large = Rejected("too_large", f"The body is too large: the limit is {MAX_BODY} bytes.")
-    if (read_number(request.headers.get("content-length", "")) or 0) > MAX_BODY:
-        raise too_large
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > MAX_BODY:
-            raise too_large
-    return bytes(body)
 
 
 def _segments(scope: Scope) -> list[str]:

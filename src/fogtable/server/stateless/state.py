@@ -7,6 +7,7 @@ from typing import NamedTuple
 from fogtable.core.errors import malformed
 from fogtable.core.validation import quote
 from fogtable.games.minesweeper.rules.board import COVERED, FLAG
+from fogtable.runtime.text import decode
 
 MAX_CELLS = 250_000
 MAX_BODY = 2 * 2**20
@@ -91,7 +92,7 @@ def read_seed(text: str) -> str:
 def read_header(body: bytes) -> tuple[Header, str]:
     """A state's header, within the limits, and the text after it. This much is always quick."""
     try:
-        text = body.decode("utf-8-sig")
+        text = decode(body)
     except UnicodeDecodeError:
         raise malformed("The state is not UTF-8 text. Save it as UTF-8.") from None
     found = _HEADER.match(text)
