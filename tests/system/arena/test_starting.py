@@ -13,7 +13,9 @@ def test_serving_is_not_announced_before_the_database_takes_writes(postgres):
     assert run_command("user", "add", "Ada", "--db", url).returncode == 0
     done = run_command("serve", "--port", 0, "--db", f"{url}?default_transaction_read_only=on")
     assert (done.returncode, done.stdout) == (1, "")
-    assert done.stderr.endswith("fogtable: The database takes no writes. Is it locked or read-only?\n")
+    assert done.stderr.endswith(
+        "fogtable: The database takes no writes. Is it locked or read-only?\n"
+    )
 
 
 def in_workers(folder, code):

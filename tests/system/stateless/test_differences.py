@@ -116,7 +116,8 @@ def test_a_broken_body_is_refused(front, body):
 
 
 def test_a_byte_order_mark_is_dropped(front):
-    assert front.post("/reveal/0/0", "\ufeff" + DEMO).text == "0000\n1111\n....\n....\n"
+    for body in ("\ufeff" + DEMO, DEMO.encode("utf-16")):  # as Notepad and PowerShell save it
+        assert front.post("/reveal/0/0", body).text == "0000\n1111\n....\n....\n"
 
 
 def test_a_cell_that_is_not_a_pair_is_refused(front):

@@ -20,7 +20,7 @@ MAX_HEADERS = 200
 MAX_PIPELINED = 64
 PATIENCE_SECONDS = 30
 """For a request to arrive, and for a reader to take more of an answer."""
-MAX_HELD = 48 * 2**20
+MAX_HELD = 32 * 2**20
 """By all the requests that are still arriving, or waiting behind another."""
 
 _UPKEEP = 24 * 1024
