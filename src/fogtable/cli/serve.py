@@ -20,12 +20,12 @@ Fogtable is serving at {address}
 Database: {database}
 
 To connect an agent on this computer, with no token:
-  Claude Code  claude mcp add fogtable{db_variable} -- {command} mcp
-  Codex        codex mcp add fogtable{db_variable} -- {command} mcp
+  Claude Code  claude mcp add fogtable{db_variable} -- {command} mcp --text
+  Codex        codex mcp add fogtable{db_variable} -- {command} mcp --text
 
 From anywhere else, get a token and settings at {url}/users/new, or run
   {command} user add NAME{db_option}
-and give any MCP host {url}/mcp with the header "Authorization: Bearer TOKEN".
+and give any MCP host {url}/mcp/text with the header "Authorization: Bearer TOKEN".
 """
 
 

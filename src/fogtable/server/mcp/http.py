@@ -121,5 +121,8 @@ def _security(settings: Settings) -> TransportSecuritySettings:
     is_local = settings.host in (*_LOOPBACK, "::1") and not settings.trusted_proxies
     # A server that others reach under names we do not know can still check the Origin.
     return TransportSecuritySettings(
-        allowed_hosts=hosts, allowed_origins=origins, validate_host=is_local
+        allowed_hosts=hosts,
+        allowed_origins=[*origins, *settings.cors_origins],
+        validate_host=is_local,
+        validate_origin="*" not in settings.cors_origins,
     )
