@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks._load import fetch, per_cpu_second, play, tokens_for
 from fogtable.service.ids import new_id
-from fogtable.service.ratings.leaderboards import Result, with_result
+from fogtable.service.ratings.scores import Result, with_result
 from fogtable.service.tables import lifecycle
 from fogtable.service.tables.request import TableRequest, lay_table
 from fogtable.store import open_store
@@ -45,7 +45,7 @@ def one_players_games(store, number):
             yield from matches.update(snapshot.table, after.saved(), [after.entry])
             snapshot = after
         standing = with_result(standing, Result(1, snapshot.position.outcome))
-    yield store.standings.update(first, standing)
+    yield from store.standings.update(first, standing)
 
 
 async def fill(path, games):

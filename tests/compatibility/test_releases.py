@@ -5,6 +5,8 @@ An evaluation run of each format is kept in tests/evals/fixtures.
 
 import json
 import shutil
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,15 @@ from tests.playing import cells, frames, plain_move
 from tests.servers import Player, Server, run_command
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
+
+# Wrong results that have been put right: the route, the way to the value, and today's value.
+CORRECTED = {
+    "0.1.0": [
+        # No win in one game. It was mu - 3 sigma, which a loss could raise.
+        ("/users/me", ["standings", "spy-alley", "score"], 0),
+        ("/leaderboards/spy-alley", ["entries", 0, "score"], 0),
+    ]
+}
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -58,6 +69,8 @@ def test_a_database_opens_whole_and_its_games_go_on(release, location, tmp_path)
     else:
         shutil.copy(release / "fogtable.sqlite", location)
     kept = load(release / "answers.json")
+    for route, (*way, last), value in CORRECTED.get(release.name, ()):
+        reduce(getitem, way, kept["answers"][route])[last] = value
     with Server(tmp_path, db=location) as server, Player(server.url, kept["user"]) as ada:
         for route, then in kept["answers"].items():
             assert as_known_then(ada.get(route).json(), then) == then, route

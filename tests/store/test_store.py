@@ -16,6 +16,7 @@ from fogtable.store.standings import Standing
 pytestmark = pytest.mark.anyio
 
 ADA = User("u_ada", "Ada 💣")
+RULES = ["minesweeper 1"]
 
 
 @pytest.fixture
@@ -99,11 +100,12 @@ async def test_lists_page_newest_first_even_through_equal_times(store):
 async def test_a_finished_game_is_no_longer_running_or_due(store):
     table, other = await add_match(store), await add_match(store, 2)
     await add_match(store, database.now())
-    assert await store.matches.due(["minesweeper"], 9) == [table.public_id, other.public_id]
+    assert await store.matches.due(RULES, 9, database.now()) == [table.public_id, other.public_id]
     await advance(store, table, status="lost", outcome={"winner": None}, finished_at=5, due_at=None)
-    assert await store.matches.due(["minesweeper"], 9) == [other.public_id]
-    assert await store.matches.due(["chess"], 9) == []
-    assert await store.matches.count_running(ADA.slug) == 2
+    assert await store.matches.due(RULES, 9, database.now()) == [other.public_id]
+    assert await store.matches.due(["chess 1", "minesweeper 2"], 9, database.now()) == []
+    assert await store.matches.count_running(ADA.slug, RULES) == 2
+    assert await store.matches.count_running(ADA.slug, ["minesweeper 2"]) == 0
     assert [each.public_id for each in await store.matches.last_finished(9)] == [table.public_id]
 
 
@@ -136,9 +138,9 @@ async def test_a_receipt_is_written_once_and_expires(store):
 async def test_a_standing_is_not_overwritten_from_a_stale_read(store):
     before = Standing("expert", ADA.slug)
     after = before._replace(games=1, wins=1, score=0.2)
-    await store.write(store.standings.update(before, after))
+    await store.write(*store.standings.update(before, after))
     with pytest.raises(Conflict):
-        await store.write(store.standings.update(before, before._replace(games=1)))
+        await store.write(*store.standings.update(before, before._replace(games=1)))
     assert await store.standings.best("expert", 0, 9) == [(after, ADA)]
 
 

@@ -68,6 +68,11 @@ class Rejected(Exception):
         return {"error": self.code, "message": self.message, **self.details}
 
 
+def is_passing(error: Exception) -> bool:
+    """Whether the same work may succeed later: the fault is an outage or a full queue."""
+    return isinstance(error, Rejected) and error.code in ("unavailable", "rate_limited")
+
+
 def malformed(message: str) -> Rejected:
     """Input that is not well formed, whatever the position."""
     return Rejected("invalid_request", message)

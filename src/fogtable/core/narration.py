@@ -54,6 +54,8 @@ def _sentence(game: AnyGame, event: Event, names: Mapping[int, str]) -> str | No
             return f"Seat {event['seat']} is free again."
         case "seat_forfeited":
             return f"{names[event['seat']]} {_FORFEITS.get(event['cause'], 'forfeited')}."
+        case "clock_extended":
+            return "The server was away, so the deadline was put off."
         case "game_halted":
             return _HALTS.get(event["cause"], "The game was stopped, and nobody won.")
     return game.narrate(event, names)

@@ -50,7 +50,7 @@ def create_app(settings: Settings) -> ASGIApp:
             limited=settings.rate_limits,
         )
         async with running as node, mcp.run():
-            node.tables.observers.append(metrics.count_commit)
+            node.commits.observers.append(metrics.count_commit)
             _before_shutdown(node.feed.close)
             _calm_the_collector()
             yield {"node": node, "settings": settings, "limits": Limits(settings.rate_limits)}

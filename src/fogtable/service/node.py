@@ -1,11 +1,12 @@
 """One process's share of the service, wired together. Nodes share nothing but the database."""
 
+import logging
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from functools import partial
+from contextlib import asynccontextmanager, suppress
 
-from fogtable.core.registry import games
+from fogtable.core.errors import Rejected
+from fogtable.core.registry import faults, games
 from fogtable.runtime.tasks import Tasks
 from fogtable.runtime.workers import Workers
 from fogtable.service.accounts import signup
@@ -13,20 +14,29 @@ from fogtable.service.accounts.users import Accounts
 from fogtable.service.live.analyses import Analyses
 from fogtable.service.live.feed import Feed
 from fogtable.service.live.history import History
-from fogtable.service.ratings.baselines import play_baselines
+from fogtable.service.ratings.baselines import Baselines
 from fogtable.service.ratings.leaderboards import Ratings
+from fogtable.service.ratings.results import Results
 from fogtable.service.tables import idempotency
+from fogtable.service.tables.budgets import DAILY_BYTES, Budgets
 from fogtable.service.tables.changes import Tables
+from fogtable.service.tables.commits import Commits
 from fogtable.service.tables.demo import Demo
+from fogtable.service.tables.heartbeat import BEAT_SECONDS
 from fogtable.service.tables.house import House
 from fogtable.service.tables.lists import Lists
+from fogtable.service.tables.sealing import SealedMoves
 from fogtable.service.tables.writer import Writer
 from fogtable.store import Store, open_store
 from fogtable.store.database import now
 
+log = logging.getLogger(__name__)
+
 
 class Node:
-    def __init__(self, store: Store, workers: Workers, form_key: str, *, limited: bool) -> None:
+    def __init__(
+        self, store: Store, workers: Workers, form_key: str, *, limited: bool, daily_bytes: int
+    ) -> None:
         self.store = store
         self.workers = workers
         self.tasks = Tasks()
@@ -35,24 +45,33 @@ class Node:
         self.lists = Lists(store)
         self.history = History(store, workers)
         self.analyses = Analyses(self.history, workers)
-        self.ratings = Ratings(store, self.analyses)
+        self.ratings = Ratings(store)
+        self.results = Results(store, self.analyses)
         self.feed = Feed(store, self.history, self.tasks)
-        self.writer = Writer(store, self.history, self.ratings)
-        self.tables = Tables(store, self.writer, self.history, workers, limited=limited)
+        self.budgets = Budgets(store, daily_bytes if limited else None)
+        self.commits = Commits(store, self.results, self.budgets)
+        self.sealed = SealedMoves(store, self.history, self.commits, workers)
+        self.writer = Writer(store, self.history, self.commits, self.sealed, self.results)
+        self.tables = Tables(
+            store, self.writer, self.history, workers, self.budgets, limited=limited
+        )
 
     def start(self, *, demo: bool, baselines: bool) -> None:
-        house = House(self.store, self.writer, self.workers, self.tasks)
-        self.tables.observers += [self.feed.publish, house.notice]
+        for fault in faults():
+            log.warning("%s", fault)
+        house = House(self.store, self.writer, self.sealed, self.workers, self.tasks)
+        self.commits.observers += [self.feed.publish, house.notice]
         self.store.database.listen(self._changed_elsewhere)
+        self.tasks.repeat("heartbeat", house.beat, BEAT_SECONDS)
         self.tasks.repeat("sweep", house.sweep, 0.25)
         self.tasks.repeat("poll", self.feed.poll, 0.25)
         self.tasks.repeat("tidy", self._tidy, 5)
-        self.tasks.repeat("grades", self.ratings.catch_up, 5)
+        self.tasks.repeat("grades", self.results.catch_up, 5)
+        self.tasks.repeat("budgets", self.budgets.save, 5)
         if demo:
             self.tasks.repeat("demo", Demo(self.store, self.tables).refill, 3)
         if baselines:
-            play = partial(play_baselines, self.store, self.ratings, self.workers)
-            self.tasks.repeat("baselines", play, 600)
+            self.tasks.repeat("baselines", Baselines(self.store, self.workers).play, 600)
 
     def _changed_elsewhere(self, match_id: str) -> None:
         self.writer.forget(match_id)
@@ -73,11 +92,12 @@ async def run_node(
     demo: bool = False,
     baselines: bool = False,
     limited: bool = True,
+    daily_bytes: int = DAILY_BYTES,
 ) -> AsyncIterator[Node]:
     store = await open_store(database)
     try:
         form_key = await store.accounts.shared_setting("form_key", secrets.token_hex(32))
-        node = Node(store, workers, form_key, limited=limited)
+        node = Node(store, workers, form_key, limited=limited, daily_bytes=daily_bytes)
         await node.accounts.add_bots(name for game in games() for name in game.bots)
         node.start(demo=demo, baselines=baselines)
         try:
@@ -85,6 +105,8 @@ async def run_node(
         finally:
             node.feed.close()
             await node.tasks.close()
+            with suppress(Rejected):
+                await node.budgets.save()
     finally:
         workers.close()
         await store.close()

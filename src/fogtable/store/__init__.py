@@ -6,8 +6,11 @@ from platformdirs import user_data_path
 
 from fogtable.core.errors import misconfigured
 from fogtable.store.accounts import AccountStore
+from fogtable.store.budgets import BudgetStore
 from fogtable.store.database import Database
 from fogtable.store.matches import MatchStore
+from fogtable.store.outages import OutageStore
+from fogtable.store.seals import SealStore
 from fogtable.store.standings import StandingStore
 
 
@@ -20,7 +23,10 @@ class Store:
         self.close = database.close
         self.accounts = AccountStore(database)
         self.matches = MatchStore(database)
+        self.seals = SealStore(database)
         self.standings = StandingStore(database)
+        self.outages = OutageStore(database)
+        self.budgets = BudgetStore(database)
 
 
 def default_location() -> str:

@@ -87,16 +87,16 @@ class MatchStore:
             ORDER BY finished_at DESC LIMIT $1"""
         return _tables(await self._fetch(sql, limit))
 
-    async def count_running(self, slug: str) -> int:
-        sql = "SELECT count(*) FROM seats WHERE slug = $1 AND running = 1"
-        return int((await self._fetch(sql, slug))[0][0])
+    async def count_running(self, slug: str, rules: Sequence[str]) -> int:
+        sql = f"""SELECT count(*) FROM seats WHERE slug = $1 AND running = 1
+            AND (SELECT {played_under(rules, first=2)} FROM matches WHERE id = match_id)"""
+        return int((await self._fetch(sql, slug, *rules))[0][0])
 
-    async def due(self, kinds: Sequence[str], limit: int) -> list[str]:
-        """The games in which a bot or a deadline may be due, longest overdue first."""
-        # The `|| ''` keeps planners off the index by kind, which holds every game ever played.
-        sql = f"""SELECT id FROM matches WHERE due_at <= $1
-            AND kind || '' IN ({placeholders(len(kinds), 3)}) ORDER BY due_at LIMIT $2"""
-        return [row[0] for row in await self._fetch(sql, now(), limit, *kinds)]
+    async def due(self, rules: Sequence[str], limit: int, by: int) -> list[str]:
+        """The games in which a bot or a deadline may be due by a time, the soonest first."""
+        sql = f"""SELECT id FROM matches WHERE due_at <= $1 AND {played_under(rules, first=3)}
+            ORDER BY due_at LIMIT $2"""
+        return [row[0] for row in await self._fetch(sql, by, limit, *rules)]
 
     async def running_demos(self) -> set[tuple[str, int]]:
         sql = """SELECT kind, demo_slot FROM matches
@@ -172,11 +172,27 @@ class MatchStore:
             (SELECT key_digest FROM receipts WHERE created_at < $1 LIMIT $2)"""
         return Statement(sql, (before, limit))
 
+    def forget_stranded_demos(self, rules: Sequence[str]) -> Statement:
+        """Frees the slots of the demos that can never finish."""
+        sql = f"""DELETE FROM matches WHERE demo_slot IS NOT NULL AND finished_at IS NULL
+            AND NOT {played_under(rules, first=1)}"""
+        return Statement(sql, tuple(rules))
+
     def forget_demos(self, keep: int) -> Statement:
         sql = """DELETE FROM matches WHERE id IN
             (SELECT id FROM matches WHERE demo_slot IS NOT NULL AND finished_at IS NOT NULL
             ORDER BY finished_at DESC LIMIT 20 OFFSET $1)"""
         return Statement(sql, (keep,))
+
+
+def rules_name(kind: str, rules_version: int) -> str:
+    return f"{kind} {rules_version}"
+
+
+def played_under(rules: Sequence[str], first: int) -> str:
+    """A condition on a row of `matches`. Its parameters, from `first` on, are `rules_name`s."""
+    name = "kind || ' ' || (json(facts) ->> 'rules_version')"
+    return f"{name} IN ({placeholders(len(rules), first)})"
 
 
 def _append(match_id: str, entries: Sequence[LogEntry]) -> Iterator[Statement]:

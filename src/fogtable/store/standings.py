@@ -5,7 +5,9 @@ from typing import NamedTuple
 from fogtable.store.accounts import User
 from fogtable.store.database import Database, Statement, placeholders
 
-_COLUMNS = "leaderboard, slug, games, wins, blunders, graded, mu, sigma, score"
+_COLUMNS = "leaderboard, slug, games, wins, blunders, graded, mu, sigma, score, running"
+_BANDS = 256
+"""As `score_bands` was first filled."""
 
 
 class Standing(NamedTuple):
@@ -18,7 +20,8 @@ class Standing(NamedTuple):
     mu: float | None = None
     sigma: float | None = None
     score: float = 0.0
-    """What the leaderboard is sorted by."""
+    """What the leaderboard is sorted by, from 0 to 1."""
+    running: int = 0
 
 
 class Ungraded(NamedTuple):
@@ -35,9 +38,24 @@ class StandingStore:
         rows = await self._fetch(f"SELECT {_COLUMNS} FROM standings WHERE slug = $1", slug)
         return {row[0]: Standing(*row) for row in rows}
 
+    async def get(self, leaderboard: str, slug: str) -> Standing:
+        return (await self.of_user(slug)).get(leaderboard, Standing(leaderboard, slug))
+
+    async def rank(self, standing: Standing) -> int:
+        """One more than the number of listed players with a higher score."""
+        sql = """SELECT 1
+            + (SELECT coalesce(sum(players), 0) FROM score_bands
+                WHERE leaderboard = $1 AND band > $3)
+            + (SELECT count(*) FROM standings WHERE leaderboard = $1 AND score > $2 AND score < $4)
+            - (SELECT count(*) FROM users WHERE disabled = 1 AND $2 <
+                (SELECT score FROM standings WHERE leaderboard = $1 AND slug = users.slug))"""
+        band = _band(standing)
+        arguments = (standing.leaderboard, standing.score, band, (band + 1) / _BANDS)
+        return int((await self._fetch(sql, *arguments))[0][0])
+
     async def best(self, leaderboard: str, skip: int, limit: int) -> list[tuple[Standing, User]]:
         sql = f"""SELECT {_COLUMNS}, name, role FROM standings JOIN users USING (slug)
-            WHERE leaderboard = $1 AND disabled = 0
+            WHERE leaderboard = $1 AND games > 0 AND disabled = 0
             ORDER BY score DESC, standings.slug DESC LIMIT $2 OFFSET $3"""
         rows = await self._fetch(sql, leaderboard, limit, skip)
         return [(Standing(*row[:-2]), User(row[1], row[-2], row[-1])) for row in rows]
@@ -46,13 +64,25 @@ class StandingStore:
         sql = "SELECT match_id, leaderboard, slug FROM ungraded_games LIMIT $1"
         return [Ungraded(*row) for row in await self._fetch(sql, limit)]
 
-    def update(self, before: Standing, after: Standing) -> Statement:
-        """Saves `after`, provided that nothing has been counted since `before`."""
-        sql = f"""INSERT INTO standings ({_COLUMNS}) VALUES ({placeholders(9)})
-            ON CONFLICT (slug, leaderboard) DO UPDATE SET games = $3, wins = $4, blunders = $5,
-            graded = $6, mu = $7, sigma = $8, score = $9
-            WHERE standings.games = $10 AND standings.graded = $11"""
-        return Statement(sql, (*after, before.games, before.graded), guard=True)
+    def update(self, before: Standing, after: Standing) -> list[Statement]:
+        """Saves `after`, provided that no game has been counted since `before`."""
+        save = f"""INSERT INTO standings ({_COLUMNS}) VALUES ({placeholders(10)})
+            ON CONFLICT (slug, leaderboard) DO UPDATE SET games = $3, wins = $4,
+            blunders = standings.blunders + $5, graded = standings.graded + $6,
+            mu = $7, sigma = $8, score = $9, running = $10
+            WHERE standings.games = $11 AND standings.running = $12"""
+        count = """INSERT INTO score_bands VALUES ($1, $2, $3) ON CONFLICT (leaderboard, band)
+            DO UPDATE SET players = score_bands.players + $3"""
+        added = after._replace(
+            blunders=after.blunders - before.blunders, graded=after.graded - before.graded
+        )
+        statements = [Statement(save, (*added, before.games, before.running), guard=True)]
+        if _band(before) != _band(after):
+            # In order, so that two players who swap bands never wait for each other.
+            for band, more in sorted([(_band(before), -1), (_band(after), 1)]):
+                if band:
+                    statements.append(Statement(count, (after.leaderboard, band, more)))
+        return statements
 
     def add_ungraded(self, game: Ungraded) -> Statement:
         return Statement("INSERT INTO ungraded_games VALUES ($1, $2, $3)", game)
@@ -65,3 +95,7 @@ class StandingStore:
             Statement("DELETE FROM ungraded_games WHERE match_id = $1", (game.match_id,), True),
             Statement(add, (game.leaderboard, game.slug, blunders, graded)),
         ]
+
+
+def _band(standing: Standing) -> int:
+    return int(standing.score * _BANDS)

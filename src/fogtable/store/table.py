@@ -46,6 +46,8 @@ class Table(NamedTuple):
     """When the house must next step in: to move for a bot, or at the deadline."""
     outcome: Json | None = None
     finished_at: int | None = None
+    extended_for: int = 0
+    """The end of the last outage for which the deadline was put off."""
 
     def seat_of(self, slug: str | None) -> int | None:
         for seat in self.seats:
@@ -57,6 +59,11 @@ class Table(NamedTuple):
     def host(self) -> str:
         """Whose table it is: the first user in a seat, or else the demo's."""
         return next((seat["slug"] for seat in self.seats if not seat["bot"]), "demo")
+
+    @property
+    def is_at_stake(self) -> bool:
+        """Whether the game is rated and not yet over."""
+        return self.leaderboard is not None and self.outcome is None
 
     @property
     def bot_to_move(self) -> str | None:

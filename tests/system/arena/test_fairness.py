@@ -53,11 +53,11 @@ async def test_a_fatal_move_in_a_rated_game_counts_even_if_it_cannot_be_graded_y
     y, x = divmod(find(opened.position.state.layout, "*")[0], 30)
     async with backlog(node, ada.slug, MAX_WAITING_JOBS):
         lost = await node.tables.act(game, ada, {"type": "open", "x": x, "y": y})
-        standing = await node.ratings.standing("expert", ada.slug)
+        standing = await node.store.standings.get("expert", ada.slug)
         assert (lost.table.status, standing.games, standing.graded) == ("lost", 1, 0)
     await asyncio.sleep(0)
-    await asyncio.gather(node.ratings.catch_up(), node.ratings.catch_up())
-    assert (await node.ratings.standing("expert", ada.slug)).graded == 1
+    await asyncio.gather(node.results.catch_up(), node.results.catch_up())
+    assert (await node.store.standings.get("expert", ada.slug)).graded == 1
 
 
 async def test_a_strangers_backlog_holds_up_neither_a_game_nor_its_review(node):

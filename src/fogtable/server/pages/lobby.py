@@ -12,11 +12,10 @@ from starlette.responses import Response
 
 from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
-from fogtable.core.registry import find_game, kinds
+from fogtable.core.registry import find_game, kinds, leaderboards
 from fogtable.server.http.caller import Caller
 from fogtable.server.pages.render import fill, html, page
 from fogtable.service.node import Node
-from fogtable.service.ratings.leaderboards import leaderboards
 from fogtable.service.tables.snapshot import summary
 
 BOARDS = 6

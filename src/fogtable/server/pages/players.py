@@ -4,7 +4,7 @@ import json
 
 from starlette.responses import Response
 
-from fogtable.core.registry import games
+from fogtable.core.registry import leaderboards
 from fogtable.server.http.caller import Caller
 from fogtable.server.pages.render import page
 
@@ -22,7 +22,7 @@ async def player(caller: Caller, slug: str) -> Response:
 async def leaderboard(caller: Caller, name: str) -> Response:
     cursor = caller.request.query_params.get("cursor")
     found = await caller.node.ratings.leaderboard(name, cursor, _RANKS_PER_PAGE)
-    rules = next(game for game in games() if name in game.leaderboards)
+    rules = leaderboards()[name]
     config, bots = rules.leaderboards[name]
     terms = {
         "kind": rules.kind,

@@ -5,11 +5,10 @@ from typing import Any
 from starlette.responses import HTMLResponse, Response
 
 from fogtable.core.errors import Rejected
-from fogtable.core.registry import games
+from fogtable.core.registry import games, leaderboards
 from fogtable.server.http.caller import Caller
 from fogtable.server.http.responses import with_retry_after
 from fogtable.server.pages.assets import asset_url
-from fogtable.service.ratings.leaderboards import leaderboards
 from fogtable.site.templating import environment
 
 _HEADERS = {

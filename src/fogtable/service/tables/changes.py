@@ -1,16 +1,17 @@
 """What a user can do at a table: create it, join, play and end."""
 
-from fogtable.core.errors import Rejected, malformed
+from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
 from fogtable.runtime.locks import Locks
 from fogtable.runtime.workers import Workers
 from fogtable.service.live.history import History
 from fogtable.service.tables import lifecycle
+from fogtable.service.tables.budgets import Budgets
 from fogtable.service.tables.idempotency import Retry
-from fogtable.service.tables.moves import BatchRequest, Change, Moves, batch_of, play
+from fogtable.service.tables.moves import BatchRequest, Change, Moves, batch_of, play_with
 from fogtable.service.tables.request import TableRequest, lay_table
-from fogtable.service.tables.snapshot import Snapshot
-from fogtable.service.tables.writer import Writer
+from fogtable.service.tables.snapshot import Snapshot, known_rules
+from fogtable.service.tables.writer import Write, Writer
 from fogtable.store import Store
 from fogtable.store.accounts import User
 from fogtable.store.database import Conflict, now
@@ -23,15 +24,22 @@ class Tables:
     """Each write gives the snapshot that it made, whose `entry` is None if it changed nothing."""
 
     def __init__(
-        self, store: Store, writer: Writer, history: History, workers: Workers, *, limited: bool
+        self,
+        store: Store,
+        writer: Writer,
+        history: History,
+        workers: Workers,
+        budgets: Budgets,
+        *,
+        limited: bool,
     ) -> None:
         self._store = store
         self._writer = writer
         self._history = history
         self._workers = workers
+        self._budgets = budgets
         self._limited = limited
         self._user_locks = Locks()
-        self.observers = writer.observers
 
     async def create(
         self,
@@ -45,7 +53,7 @@ class Tables:
         async with self._user_locks[user.slug]:
             if not (receipt := await self._writer.receipt(retry)):
                 await self._check_room(user)
-                if await self._writer.add(snapshot, retry):
+                if await self._writer.add(snapshot, user, retry):
                     return snapshot
         if receipt := receipt or await self._writer.receipt(retry):
             return await self._answer(receipt, user)
@@ -58,7 +66,8 @@ class Tables:
             return Change(snapshot, [joined])
 
         async with self._user_locks[user.slug]:
-            return await self._answer(await self._writer.change(match_id, decide, retry), user)
+            result = await self._writer.change(match_id, Write(decide, user, retry))
+        return await self._answer(result, user)
 
     async def act(
         self,
@@ -69,7 +78,7 @@ class Tables:
         kind: str | None = None,
     ) -> Snapshot:
         """`kind` is for a route or tool that serves only one kind of game."""
-        result = await self._move(match_id, Moves(user, [action]), retry, kind)
+        result = await self._move(match_id, Moves(user, [action], kind), retry)
         return await self._answer(result, user)
 
     async def batch(
@@ -80,47 +89,29 @@ class Tables:
         retry: Retry | None = None,
         kind: str | None = None,
     ) -> Change:
-        moves = batch_of(user, request)
-        result = await self._move(match_id, moves, retry, kind)
+        moves = batch_of(user, request, kind)
+        result = await self._move(match_id, moves, retry)
         if isinstance(result, Change):
             return result
         # The rules are pure, so playing the batch again gives its first results.
         after = await self._at(match_id, result.version, user)
         before = await self._at(match_id, result.version - result.changes, user)
-        return await self._play(before, moves, after.table.updated_at)
+        return await play_with(self._workers, before, moves, after.table.updated_at)
 
     async def end(self, match_id: str, user: User, retry: Retry | None = None) -> Snapshot:
         async def decide(snapshot: Snapshot) -> Change:
             return Change(snapshot, [lifecycle.end(snapshot, user, now())])
 
-        return await self._answer(await self._writer.change(match_id, decide, retry), user)
+        result = await self._writer.change(match_id, Write(decide, user, retry))
+        return await self._answer(result, user)
 
-    async def _move(
-        self, match_id: str, moves: Moves, retry: Retry | None, kind: str | None
-    ) -> Change | Receipt:
+    async def _move(self, match_id: str, moves: Moves, retry: Retry | None) -> Change | Receipt:
         async def decide(snapshot: Snapshot) -> Change:
-            game = snapshot.position.game
-            if kind not in (None, game.kind):
-                raise malformed(
-                    f"This is a game of {game.title}. Send its moves to /actions, or with game_act."
-                )
-            return await self._play(snapshot, moves, now())
+            if not snapshot.table.leaderboard:
+                await self._budgets.check(moves.user.slug)
+            return await play_with(self._workers, snapshot, moves, now())
 
-        return await self._writer.change(match_id, decide, retry)
-
-    async def _play(self, snapshot: Snapshot, moves: Moves, time: int) -> Change:
-        user, position = moves.user, snapshot.position
-        try:
-            # A stranger is refused here, or the game would wait behind their other jobs.
-            if position.game.is_heavy(position.state) and (
-                snapshot.table.seat_of(user.slug) or user.role == "admin"
-            ):
-                return await self._workers.run(user.slug, play, snapshot, moves, time)
-            return play(snapshot, moves, time)
-        except Rejected as error:
-            if error.code == "stale_action":
-                error.details["game"] = snapshot.to_json(user.slug)
-            raise
+        return await self._writer.change(match_id, Write(decide, moves.user, retry, moves))
 
     async def _answer(self, result: Change | Receipt, user: User) -> Snapshot:
         if isinstance(result, Change):
@@ -134,7 +125,8 @@ class Tables:
     async def _check_room(self, user: User) -> None:
         if not self._limited or user.role == "bot":
             return
-        if await self._store.matches.count_running(user.slug) >= MAX_RUNNING_GAMES:
+        await self._budgets.check(user.slug)
+        if await self._store.matches.count_running(user.slug, known_rules()) >= MAX_RUNNING_GAMES:
             raise Rejected(
                 "rate_limited",
                 f"You have {MAX_RUNNING_GAMES} games running, which is the limit. End one first.",

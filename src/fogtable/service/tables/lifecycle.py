@@ -13,9 +13,11 @@ from fogtable.service.tables.snapshot import Snapshot
 from fogtable.store.accounts import User
 from fogtable.store.database import SECOND
 from fogtable.store.log import LogEntry, LoggedMove
+from fogtable.store.outages import Outage
 from fogtable.store.table import Seat, Table
 
 WAITING_SECONDS = 3600
+RECONNECT_SECONDS = 5
 DEMO_PACE = SECOND * 7 // 10
 
 
@@ -104,6 +106,25 @@ def enforce_limits(snapshot: Snapshot, now: int) -> Snapshot | None:
     if table.status == "waiting":
         return _step(snapshot, now, *position.halt("expired"), status="ended")
     return forfeit(snapshot, "timed_out", now)
+
+
+def extend(snapshot: Snapshot, outages: Sequence[Outage], now: int) -> Snapshot | None:
+    """Gives back the time that outages took from the clock, and a little to reconnect in."""
+    table = snapshot.table
+    if table.deadline is None or table.due_at != table.deadline:  # the house is to act
+        return None
+    deadline, extended_for = table.deadline, table.extended_for
+    whole = round((WAITING_SECONDS if table.status == "waiting" else table.turn_seconds) * SECOND)
+    for began, ended in outages:
+        if ended > extended_for and began < deadline < ended + whole:
+            deadline = ended + min(deadline - began, whole) + RECONNECT_SECONDS * SECOND
+            extended_for = ended
+    if deadline == table.deadline:
+        return None
+    event = {"type": "clock_extended", "seconds": round((deadline - table.deadline) / SECOND)}
+    return _step(
+        snapshot, now, events=[event], deadline=deadline, due_at=deadline, extended_for=extended_for
+    )
 
 
 def take_seat(number: int, user: User) -> Seat:

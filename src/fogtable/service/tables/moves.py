@@ -1,4 +1,4 @@
-"""A player's actions, one or a batch, played in order. Workers may run this."""
+"""A player's actions, one or a batch, played in order."""
 
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple
@@ -9,6 +9,7 @@ from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
 from fogtable.core.position import quoted_action_id
 from fogtable.core.validation import Integer
+from fogtable.runtime.workers import Workers
 from fogtable.service.tables import lifecycle
 from fogtable.service.tables.snapshot import Snapshot
 from fogtable.store.accounts import User
@@ -43,6 +44,8 @@ class Moves(NamedTuple):
 
     user: User
     actions: Sequence[Json]
+    kind: str | None = None
+    """For a route or tool that serves only one kind of game."""
     is_batch: bool = False
     """In a batch, a refused action is one of the results. By itself, it is an error."""
 
@@ -65,19 +68,45 @@ class Change(NamedTuple):
                 return result
         return self.before._replace(entry=None)
 
+    @property
+    def ends_rated_game(self) -> bool:
+        if not self.before.table.is_at_stake:
+            return False
+        return bool(self.after.table.leaderboard and self.after.table.outcome)
 
-def batch_of(user: User, request: BatchRequest) -> Moves:
+
+def batch_of(user: User, request: BatchRequest, kind: str | None) -> Moves:
     first, *rest = request.actions
     if request.last_action_id is not None:
         if quoted_action_id(first) not in (None, request.last_action_id):
             raise malformed("The batch and its first action differ in last_action_id.")
         first = {**first, "last_action_id": request.last_action_id}
-    return Moves(user, [first, *rest], is_batch=True)
+    return Moves(user, [first, *rest], kind, is_batch=True)
+
+
+async def play_with(workers: Workers, before: Snapshot, moves: Moves, now: int) -> Change:
+    """As `play`, in a worker if the game is heavy."""
+    user, position = moves.user, before.position
+    try:
+        # A stranger is refused here, or the game would wait behind their other jobs.
+        if position.game.is_heavy(position.state) and (
+            before.table.seat_of(user.slug) or user.role == "admin"
+        ):
+            return await workers.run(user.slug, play, before, moves, now)
+        return play(before, moves, now)
+    except Rejected as error:
+        if error.code == "stale_action":
+            error.details["game"] = before.to_json(user.slug)
+        raise
 
 
 def play(before: Snapshot, moves: Moves, now: int) -> Change:
     """Plays until an action is refused, the turn passes or the game ends."""
     table, game = before.table, before.position.game
+    if moves.kind not in (None, game.kind):
+        raise malformed(
+            f"This is a game of {game.title}. Send its moves to /actions, or with game_act."
+        )
     if game.requires_last_action_id and quoted_action_id(moves.actions[0]) is None:
         raise malformed(f"The action must quote last_action_id, which is {table.last_action_id}.")
     snapshot = before

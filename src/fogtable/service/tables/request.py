@@ -10,7 +10,7 @@ from fogtable.core.errors import malformed
 from fogtable.core.game import AnyGame, Json
 from fogtable.core.match import MAX_SEED, read_seed
 from fogtable.core.position import Position
-from fogtable.core.registry import find_game
+from fogtable.core.registry import find_game, leaderboards
 from fogtable.core.validation import AS_NAME, Boolean, quote
 from fogtable.service.accounts.users import house_bot
 from fogtable.service.ids import new_id
@@ -73,6 +73,10 @@ def lay_table(
         if request.seed is not None or request.turn_seconds not in (None, TURN_SECONDS):
             raise malformed("A rated game takes no seed and no turn_seconds.")
         config, leaderboard = game.rate(asked, request.bots)
+        if leaderboards().get(leaderboard) is not game:
+            raise malformed(f"{game.title} has no leaderboard {quote(leaderboard)} on this server.")
+        if len(players) < game.seats(config):  # or a spare account could sit down and lose
+            raise malformed("In a rated game, house bots take all the other seats.")
         secrets.SystemRandom().shuffle(players)
     else:
         config = game.read_config(asked)

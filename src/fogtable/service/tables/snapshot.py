@@ -1,16 +1,16 @@
 """A hosted game at one version, and what each viewer may see of it."""
 
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from fogtable.core.game import Event, Json, Outcome, Viewer
 from fogtable.core.narration import tell
 from fogtable.core.position import Position, visible_events
-from fogtable.core.registry import find_rules
+from fogtable.core.registry import find_rules, games
 from fogtable.store.database import SECOND
 from fogtable.store.log import LogEntry
-from fogtable.store.matches import Saved
+from fogtable.store.matches import Saved, rules_name
 from fogtable.store.table import Table
 
 
@@ -77,6 +77,16 @@ class Snapshot(NamedTuple):
             "comment": comment if may_read else None,
             "game": self.to_json(slug),
         }
+
+
+@cache
+def known_rules() -> list[str]:
+    """Games under other rules are left as they are, until those are installed again."""
+    return [
+        rules_name(game.kind, rules.rules_version)
+        for game in games()
+        for rules in (type(game), *game.earlier_rules)
+    ]
 
 
 def summary(table: Table) -> Json:
