@@ -1,4 +1,4 @@
-"""What the commands share: reading a file however it was saved, and printing JSON."""
+"""What the commands share: reading a file however it was saved, and printing what it held."""
 
 import json
 import re
@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from fogtable.core.errors import malformed
+from fogtable.core.validation import printable
 from fogtable.runtime.text import decode
 
 MAX_FILE_BYTES = 64 * 2**20
@@ -54,6 +55,11 @@ def read_json(path: Path) -> Any:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
         raise malformed(f"{path} is not valid JSON: {error}.") from None
+
+
+def for_terminal(text: str) -> str:
+    """Lines that may quote a file, whose control codes must not reach the terminal."""
+    return "\n".join(map(printable, text.split("\n")))
 
 
 def print_json(document: object) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import fogtable
-from fogtable.cli.files import AsJson, print_json, read_json
+from fogtable.cli.files import AsJson, for_terminal, print_json, read_json
 from fogtable.core.errors import malformed
 from fogtable.core.record import is_record
 
@@ -39,4 +39,4 @@ def review(
     if as_json:
         print_json(graded)
     else:
-        print(text)
+        print(for_terminal(text))

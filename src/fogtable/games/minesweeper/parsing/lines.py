@@ -38,7 +38,7 @@ def find_rows(lines: list[str], given: Meanings) -> tuple[list[Row], list[str]]:
         if line.strip() or (tabbed and "\t" in line)
     }
     rows = {at: row for at, row in written.items() if not _BORDER.fullmatch(rest[at]) and row.cells}
-    if not rows:
+    if not rows and not prose:  # a board of dashes, with nothing open
         rows = {at: row for at, row in written.items() if _rule_mark(row)}
     if rows:
         style = _Style(list(rows.values()), given)
@@ -80,7 +80,7 @@ class _Style:
         return border._replace(may_be_rule=True) if is_as_wide else None
 
     def has_a_row_in(self, prose: str) -> bool:
-        """Whether the line is a row with a remark beside it, or with a word in a cell's place."""
+        """Whether the line is a row with a remark beside it, or with words in cells' places."""
         words = split_words(_FULL_STOP.sub("", prose), "\t" in prose.strip())
         is_cell = (self.marks | _DIGITS | {COVERED}).__contains__
         if self.is_apart:
@@ -90,7 +90,12 @@ class _Style:
         runs = [piece for piece in pieces if all(map(is_cell, piece))]
         cells = [cell for piece in pieces for cell in piece if is_cell(cell)]
         has_one_word = len(words) == (len(cells) + 1 if self.is_apart else 1)
-        return any(map(self._is_a_row, runs)) or (has_one_word and self._is_a_row(cells, spare=2))
+        is_as_wide = self.is_apart and len(words) == self.width
+        return (
+            any(map(self._is_a_row, runs))
+            or (has_one_word and self._is_a_row(cells, spare=2))
+            or (is_as_wide and self._is_a_row(cells, spare=self.width // 2))
+        )
 
     def _is_a_row(self, cells: list[str], spare: int = 0) -> bool:
         written = [cell for cell in cells if cell != BLANK]

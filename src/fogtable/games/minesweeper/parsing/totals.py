@@ -18,7 +18,7 @@ _SOME = (
     "(?<![a-z])(?:left|remain|rest|more|other|still|yet|to go|to find|counter|(?:un)?"
     "(?:found|flagged|marked|known|discovered|placed)|around|adjacent|neighbo|touch|near|next to)"
 )
-_SOME_BEFORE = re.compile(rf"{_SOME}[^0-9.,;|]*$")
+_SOME_BEFORE = re.compile(rf"(?:{_SOME}|hidden|covered|unrevealed|missing)[^0-9.,;|]*$")
 _SOME_AFTER = re.compile(rf"[ *(,\t]*(?:(?:are|is|were) )?{_SOME}[a-z]*+(?! ?[:=])")
 _REACH = 40
 
