@@ -7,8 +7,9 @@ import argparse
 from statistics import fmean, variance
 
 from fogtable import Chance
-from fogtable.evals.play.trial import Reply, Trial
-from fogtable.evals.runs.result import is_won, luck_free_score
+from fogtable.evals.play.scoring import is_won, luck_free_score
+from fogtable.evals.play.trial import Trial
+from fogtable.evals.play.turn import Reply
 from fogtable.evals.runs.settings import new_settings
 
 PLAYERS = [("expert", 0), ("intermediate", 0), ("beginner", 0), ("beginner", 8)]
@@ -21,7 +22,7 @@ def play(suite: str, careless: int, index: int) -> Trial:
     safest, random = game.bots["safest"](chance), game.bots["random"](chance)
     while not trial.is_over:
         bot = random if chance.below(100) < careless else safest
-        trial.submit(Reply(game.dump_action(bot(trial.view()))))
+        trial.submit(Reply([game.dump_action(bot(trial.turn().view))]))
     return trial
 
 

@@ -11,9 +11,9 @@ import time
 import fogtable
 from fogtable import Chance
 from fogtable.core.intervals import wilson
-from fogtable.evals.play.luck import Luck
 from fogtable.evals.statistics.intervals import Sample
 from fogtable.games.minesweeper.bots import BOTS
+from fogtable.games.minesweeper.evaluation.luck import Luck
 from fogtable.games.minesweeper.rules.config import PRESETS
 
 

@@ -10,6 +10,7 @@ from fogtable.core.record import verify
 
 if TYPE_CHECKING:
     from fogtable.client import Client
+    from fogtable.evals.api import evaluate
     from fogtable.games.minesweeper.analysis import analyze
 
 __version__ = "0.1.0"
@@ -21,6 +22,7 @@ __all__ = [
     "Outcome",
     "Rejected",
     "analyze",
+    "evaluate",
     "new_match",
     "verify",
 ]
@@ -36,4 +38,8 @@ def __getattr__(name: str) -> Any:
         from fogtable.games.minesweeper.analysis import analyze
 
         return analyze
+    if name == "evaluate":
+        from fogtable.evals.api import evaluate
+
+        return evaluate
     raise AttributeError(f"module 'fogtable' has no attribute {name!r}")

@@ -11,7 +11,7 @@ import typer
 
 from fogtable import cli, new_match
 from fogtable.core.registry import games
-from fogtable.evals.play.suites import SUITES
+from fogtable.evals.runs.suites import suite_names
 from fogtable.server.mcp.tools import TOOLS
 
 MODULES = ["fogtable", "fogtable.testing", "fogtable.games.spy_alley", "fogtable.envs.spy_alley_v0"]
@@ -50,7 +50,7 @@ def python():
         fields = (name for name in dir(view) if name[0] != "_" and not hasattr(tuple, name))
         yield f"python view of {game.kind}", entry(fields)
         yield f"bots of {game.kind}", entry(game.bots)
-    yield "suites", entry(SUITES)
+    yield "suites", entry(suite_names())
 
 
 def commands(command, path="command fogtable"):

@@ -7,7 +7,18 @@ from typing import Annotated
 import typer
 
 import fogtable
-from fogtable.cli import analyze, database, evaluate, mcp, review, serve, user, verify, view
+from fogtable.cli import (
+    analyze,
+    compare,
+    database,
+    evaluate,
+    mcp,
+    review,
+    serve,
+    user,
+    verify,
+    view,
+)
 from fogtable.core.errors import Rejected
 from fogtable.core.validation import printable
 
@@ -26,7 +37,7 @@ app.command()(analyze.analyze)
 app.command()(review.review)
 app.command()(view.view)
 app.command("eval")(evaluate.evaluate)
-app.command()(evaluate.compare)
+app.command()(compare.compare)
 
 
 def _print_version(asked: bool) -> None:

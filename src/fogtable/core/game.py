@@ -74,6 +74,8 @@ class Game(ABC, Generic[Config, State, Action, View]):
     demos: ClassVar[tuple[Lineup, ...]] = ()
     """Tables for `serve --demo`, with a bot in every seat."""
     picture: ClassVar[Picture | None] = None
+    evaluation: ClassVar[type[Any] | None] = None
+    """A subclass of `core.evaluation.Evaluation`: suites, figures and drawings of its own."""
 
     # The rules
 

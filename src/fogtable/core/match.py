@@ -72,7 +72,7 @@ class Match:
         it must be the seat to move.
         """
         if type(action) is not dict and (type(self.game), type(action)) not in _ACTION_CLASSES:
-            action = _as_action(self.game, action)
+            action = as_action(self.game, action)
         self.position, move = self.position.act(action, seat)
         if move is None:
             return []
@@ -117,7 +117,8 @@ class Match:
             self.moves.append(move)
 
 
-def _as_action(game: AnyGame, action: object) -> object:
+def as_action(game: AnyGame, action: object) -> object:
+    """A dict, or one of the game's typed actions, or `Rejected`."""
     if isinstance(action, Mapping):
         return dict(action)
     # Only the game knows its own actions, and it may warn or raise at what is not one.

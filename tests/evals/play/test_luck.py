@@ -8,17 +8,19 @@ from statistics import fmean, stdev, variance
 import pytest
 
 import fogtable
-from fogtable.evals.play import luck
-from fogtable.evals.play.suites import Suite
-from fogtable.evals.play.trial import Reply, Trial
-from fogtable.evals.runs.result import finish, is_won, luck_free_score
+from fogtable.core.evaluation import Suite
+from fogtable.core.registry import find_game
+from fogtable.evals.play.scoring import finish, is_won, luck_free_score
+from fogtable.evals.play.trial import Trial
+from fogtable.evals.play.turn import Reply
 from fogtable.evals.runs.settings import new_settings
+from fogtable.games.minesweeper.evaluation import luck
 from fogtable.games.minesweeper.odds import Budget, exact_odds
 from fogtable.games.minesweeper.rules.board import grid
 
 CONFIG = {"width": 4, "height": 3, "mines": 3, "flag_win": False}
 CORNER = {"type": "open", "x": 0, "y": 0}
-TINY = Suite("tiny", "minesweeper", CONFIG, 100, "solver", CORNER)
+TINY = Suite("tiny", find_game("minesweeper"), CONFIG, 100, "solver", CORNER)
 
 
 def move(kind, cell):
@@ -58,10 +60,7 @@ def exact_win_rate(player):
 def play(player, games):
     settings = new_settings("test", "beginner", "tiny", luck_free=True)
     for index in range(games):
-        trial = Trial(settings, index, TINY)
-        while not trial.is_over:
-            trial.submit(Reply(player(trial.view())))
-        yield trial
+        yield Trial(settings, index, TINY).play(lambda turn: Reply([player(turn.view)]))
 
 
 @pytest.mark.parametrize("player", [careful, careless, chording])
@@ -97,11 +96,11 @@ def test_the_plain_figures_are_those_of_a_plain_run():
     for bot, suite in [("safest", "expert-classic"), ("random", "beginner")]:
         for index in range(6):
             plain, free = (
-                Trial(new_settings(bot, suite, "1", luck_free=on, baseline=False), index).play_bot(
-                    bot
-                )
+                Trial(new_settings(bot, suite, "1", luck_free=on, baseline=False), index)
                 for on in (False, True)
             )
+            plain.play(plain.bot(bot))
+            free.play(free.bot(bot))
             one, other = (
                 finish(each).result.model_dump(include=plain_figures) for each in (plain, free)
             )

@@ -5,10 +5,12 @@ from hashlib import sha256
 
 import pytest
 
-from fogtable.evals.play.suites import SUITES
-from fogtable.evals.play.trial import Reply, Trial
+from fogtable.evals.play.trial import Trial
+from fogtable.evals.play.turn import Reply
 from fogtable.evals.runs.settings import new_settings
+from fogtable.evals.runs.suites import named_suites
 
+SUITES = {suite.name: suite for suite in named_suites()}
 PINNED = {
     "beginner": "b93fb0f507941d81",
     "intermediate": "58f325640aa15cc5",
@@ -29,20 +31,20 @@ def digest(suite):
     for index in range(8):
         trial = Trial(new_settings("test", suite, "pinned"), index)
         while not trial.is_over:
-            trial.submit(Reply(simple_move(trial)))
+            trial.submit(Reply([simple_move(trial)]))
         record = trial.match.record()
         played = (
             record["moves"]
-            if SUITES[suite].is_minesweeper
+            if record["kind"] == "minesweeper"
             else [m.get("action") for m in record["moves"]]
         )
-        records.append([record["config"], record["seed"], played, record["outcome"], trial.seat])
+        records.append([record["config"], record["seed"], played, record["outcome"], *trial.agents])
     return sha256(
         json.dumps([SUITES[suite].max_moves, records], sort_keys=True).encode()
     ).hexdigest()[:16]
 
 
-@pytest.mark.parametrize("suite", SUITES)
+@pytest.mark.parametrize("suite", PINNED)
 def test_the_deals_and_the_opponents_are_as_released(suite):
     assert digest(suite) == PINNED[suite]
 

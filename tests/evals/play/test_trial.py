@@ -3,11 +3,13 @@
 import pytest
 
 import fogtable
-from fogtable.evals.play.trial import Reply, Trial
-from fogtable.evals.runs.result import finish
+from fogtable.evals.play.scoring import finish
+from fogtable.evals.play.trial import Trial
+from fogtable.evals.play.turn import Reply
+from fogtable.evals.runs.result import Spent
 from fogtable.evals.runs.settings import new_settings
 
-OFF_BOARD = Reply({"type": "open", "x": 99, "y": 0})
+OFF_BOARD = Reply([{"type": "open", "x": 99, "y": 0}])
 
 
 def trial_of(suite="expert", index=0, **settings):
@@ -15,20 +17,21 @@ def trial_of(suite="expert", index=0, **settings):
 
 
 def flag(trial, symbol="#"):
-    y, x = divmod(trial.view().cells.index(symbol), trial.view().width)
-    return Reply({"type": "flag", "x": x, "y": y})
+    y, x = divmod(trial.turn().view.cells.index(symbol), trial.turn().view.width)
+    return Reply([{"type": "flag", "x": x, "y": y}])
 
 
 def test_an_illegal_move_is_counted_and_its_error_kept_for_the_retry():
     trial = trial_of()
     trial.submit(OFF_BOARD)
-    assert "off the board" in trial.refused[0][1]
+    assert "off the board" in trial.turn().refused[0].error
     trial.submit(flag(trial))
-    assert (trial.moves, trial.illegal_moves, trial.refused) == (1, 1, [])
+    agent = trial.agents[1]
+    assert (agent.moves, agent.illegal_moves, agent.refused) == (1, 1, [])
 
 
 @pytest.mark.parametrize(
-    "reply", [OFF_BOARD, Reply({"type": "open", "x": 3, "y": 3}), Reply(None, "No move.")]
+    "reply", [OFF_BOARD, Reply([{"type": "open", "x": 3, "y": 3}]), Reply([], "No move.")]
 )
 def test_the_game_is_lost_when_the_retries_run_out(reply):
     trial = trial_of(retries=2)
@@ -53,7 +56,7 @@ def test_a_flag_that_goes_on_and_off_ends_the_game():
     toggle = flag(trial)
     while not trial.is_over:
         trial.submit(toggle)
-    assert (trial.match.outcome.reason, trial.moves) == ("repetition", 9)
+    assert (trial.match.outcome.reason, trial.agents[1].moves) == ("repetition", 9)
 
 
 @pytest.mark.parametrize(
@@ -62,8 +65,8 @@ def test_a_flag_that_goes_on_and_off_ends_the_game():
 def test_a_cap_ends_the_game(cap, limit):
     trial = trial_of(**limit)
     while not trial.is_over:
-        trial.submit(flag(trial)._replace(input_tokens=9, output_tokens=1))
-    assert (trial.match.outcome.reason, trial.moves) == (f"{cap}_cap", 3)
+        trial.submit(flag(trial)._replace(spent=Spent(input_tokens=9, output_tokens=1)))
+    assert (trial.match.outcome.reason, trial.agents[1].moves) == (f"{cap}_cap", 3)
 
 
 def test_a_reply_of_any_text_is_kept_as_a_comment():
@@ -74,17 +77,17 @@ def test_a_reply_of_any_text_is_kept_as_a_comment():
 
 def test_spy_alley_is_played_out_after_the_agent_is_gone():
     trial = trial_of("spy-alley", index=2, retries=0)
-    assert trial.view().seat == trial.match.to_move == 3
-    trial.submit(Reply({"player_action": "pass"}))
+    assert trial.turn().view.seat == trial.match.to_move == 3
+    trial.submit(Reply([{"player_action": "pass"}]))
     assert finish(trial).result.ending == "illegal_moves"
     assert fogtable.verify(trial.match.record()).outcome.ranks[2] == 4
 
 
 def test_spy_alley_is_graded_for_the_agents_seat_alone():
     trial = trial_of("spy-alley")
-    mine = trial.view().me.identity
+    mine = trial.turn().view.me.identity
     trial.submit(
-        Reply({"player_action": "make_accusation", "target_player_id": 2, "nationality": mine})
+        Reply([{"player_action": "make_accusation", "target_player_id": 2, "nationality": mine}])
     )
     result = finish(trial).result
     assert (result.ending, result.lost_by) == ("wrong_accusation", "impossible_accusation")

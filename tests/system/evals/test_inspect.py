@@ -3,7 +3,7 @@
 import pytest
 
 import fogtable
-from fogtable.evals.play.suites import SUITES
+from fogtable.evals.runs.suites import find_suite, suite_names
 from tests.system.evals.stand_in import safest_cell
 
 inspect_ai = pytest.importorskip("inspect_ai")
@@ -50,12 +50,13 @@ def test_a_task_meets_the_deals_of_eval_and_gives_its_figures(run_task):
     assert metrics["luck_free_low"] < metrics["luck_free"] <= metrics["luck_free_high"]
     for index, sample in enumerate(log.samples):
         played = fogtable.verify(sample.store["record"])
-        assert played.position.seed == SUITES["beginner"].deal("7", index).position.seed
+        assert played.position.seed == find_suite("beginner").deal("7", index).position.seed
 
 
 def test_every_suite_is_a_task(run_task):
-    logs = run_task(SUITES, babbling, {"games": 1, "retries": 0})
-    assert [log.samples[0].scores["outcome"].answer for log in logs] == ["illegal_moves"] * 5
+    logs = run_task(suite_names(), babbling, {"games": 1, "retries": 0})
+    endings = [log.samples[0].scores["outcome"].answer for log in logs]
+    assert endings == ["illegal_moves"] * len(suite_names())
 
 
 def test_inspects_own_limit_ends_a_game(run_task):

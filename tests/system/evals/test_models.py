@@ -11,41 +11,12 @@ import pytest
 
 import fogtable
 from fogtable import Rejected
-from fogtable.core.registry import find_game
-from fogtable.evals.agents.prompts import marked_action
 from tests.system.evals.commands import eval_arguments, evaluate, record, results, start
 from tests.system.evals.stand_in import KEY, MODEL, fails, plays_well, safest_cell, says
 
-OPEN = '{"type": "open", "x": 4, "y": 4}'
 
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"Not (0,0), that is a mine. I open (4,4).\nANSWER: {OPEN}",
-        f'Not {{"type": "open", "x": 0, "y": 0}}.\n**Answer:** `{OPEN}` Good luck!',
-        f"ANSWER:\n```json\n{OPEN}\n```",
-        f"ANSWER: {OPEN}\nSo, ANSWER: {OPEN}",
-    ],
-)
-def test_only_the_marked_move_is_played(text):
-    assert marked_action(find_game("minesweeper"), text) == json.loads(OPEN)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Not (0,0), that is a mine. I open (4,4)",
-        f"I could play {OPEN}",
-        f'ANSWER: {{"type": "open", "x": 0, "y": 0}} No, wait. ANSWER: {OPEN}',
-        'ANSWER: {"type": "open", "x": 4',
-        "ANSWER: " + '{"x":' * 5000,
-    ],
-    ids=range(5),
-)
-def test_no_move_is_guessed_from_other_text(text):
-    with pytest.raises(Rejected):
-        marked_action(find_game("minesweeper"), text)
+def without_spending(summary):
+    return {name: value for name, value in summary.items() if name not in ("calls", "tokens")}
 
 
 def test_the_prompt_holds_no_secret_and_does_not_grow(out, provider):
@@ -91,7 +62,7 @@ def test_a_models_nonsense_is_an_illegal_move_that_it_hears_about(out, provider)
     summary = evaluate(out, MODEL, 1, *provider.options)
     assert (summary["illegal_moves"], summary["endings"]) == (4, {"illegal_moves": 1})
     assert all(
-        part in provider.prompts[3] for part in ("holds no move", "off the board", "game: 1")
+        part in provider.prompts[3] for part in ("holds no ANSWER", "off the board", "game: 1")
     )
 
 
@@ -106,8 +77,9 @@ def test_a_providers_passing_failures_change_no_result(tmp_path, provider):
         return plays_well(prompt) if call % 2 else faults[call // 2 % len(faults)]
 
     provider.answer = answer
-    assert evaluate(tmp_path / "stormy", MODEL, 2, *provider.options) == expected
-    assert next(calls) == 2 * expected["moves"]
+    stormy = evaluate(tmp_path / "stormy", MODEL, 2, *provider.options)
+    assert without_spending(stormy) == without_spending(expected)
+    assert next(calls) == stormy["calls"] == 2 * expected["moves"]
 
 
 @pytest.mark.parametrize("status", [429, 401])
@@ -130,7 +102,8 @@ def test_an_outage_loses_no_game_and_nothing_is_paid_twice(tmp_path, out, provid
     assert (out / "errors.log").read_text().count("Game ") == 3
     assert not any(KEY in each.read_text("utf-8") for each in out.rglob("*") if each.is_file())
     credit = 1000
-    assert evaluate(out, MODEL, 2, *provider.options, "--luck-free") == expected
+    resumed = evaluate(out, MODEL, 2, *provider.options, "--luck-free")
+    assert resumed | {"calls": expected["calls"]} == expected
     assert len(paid) == expected["moves"]
 
 
@@ -180,9 +153,12 @@ def test_the_token_cap_holds_when_the_provider_reports_no_usage(out, provider):
     assert len(provider.requests) <= 4
 
 
-def test_no_call_is_kept_in_memory_once_it_is_answered(out, provider):
+def test_no_call_is_kept_in_memory_once_it_is_answered(out, provider, monkeypatch):
     from inspect_ai.event import ModelEvent
 
+    # A call's cancelled timeout holds on to it, and asyncio clears those a hundred at a time.
+    monkeypatch.setattr("asyncio.base_events._MIN_SCHEDULED_TIMER_HANDLES", 0)
+    monkeypatch.setattr("asyncio.base_events._MIN_CANCELLED_TIMER_HANDLES_FRACTION", 0)
     kept = []
 
     def answer(prompt):

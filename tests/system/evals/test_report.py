@@ -63,17 +63,17 @@ def test_the_report_stands_alone_in_light_and_dark_and_text_stays_text(run):
         assert page.locator("svg:not(.board)").count() == 4
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
-        # The cross is on the cell that was played, on the board as it was before.
+        # The mark is round the cell that was played, on the board as it was before.
         card = page.locator("section", has=page.locator(".board")).first
         game = results(run)[int(card.locator("h3").inner_text().split()[1].rstrip(","))]
         moves = [move for move in record(run, game["index"])["moves"] if move["type"] == "action"]
         *before, played = moves[: game["worst_mistake"]["action"]]
         x, y = played["action"]["x"], played["action"]["y"]
-        assert (
-            card.locator(".mark.bad").get_attribute("d").startswith(f"M{20 * x + 4} {20 * y + 4}l")
-        )
+        mark = card.locator(".mark.bad")
+        assert (mark.get_attribute("x"), mark.get_attribute("y")) == (str(20 * x), str(20 * y))
+        assert mark.evaluate("mark => getComputedStyle(mark).fill") == "none"
         opened = sum(len(move["events"][0]["changed_cells"]) for move in before)
-        assert card.locator("rect:not(.open)").count() == 81 - opened
+        assert card.locator(".covered").count() == 81 - opened
 
         colours = set()
         for scheme in ("light", "dark"):

@@ -6,9 +6,10 @@ _MAX_SUMMARY = 300
 class AgentFailed(Exception):
     """A function crashed or a provider kept failing. The game is played again on resuming."""
 
-    def __init__(self, summary: str, details: str = "") -> None:
-        super().__init__(summary, details)
-        self.summary, self.details = summary, details
+    def __init__(self, summary: str, details: str = "", remedy: str | None = None) -> None:
+        """A `remedy` says that no game can go well until the user acts, so the run stops."""
+        super().__init__(summary, details, remedy)
+        self.summary, self.details, self.remedy = summary, details, remedy
 
     def __str__(self) -> str:
         return one_line(self.summary)

@@ -1,4 +1,4 @@
-"""Playing a user's Python function. All of this runs in a worker process."""
+"""Playing a user's Python function. All of this runs in a worker."""
 
 import inspect
 import json
@@ -14,36 +14,59 @@ from pathlib import Path
 from typing import Any
 
 from fogtable.core.chance import Chance
-from fogtable.core.errors import malformed
-from fogtable.core.game import AnyGame
+from fogtable.core.errors import Rejected, malformed
+from fogtable.core.game import AnyGame, Json
+from fogtable.core.match import as_action
 from fogtable.core.validation import quote
 from fogtable.evals.agents.failure import AgentFailed
-from fogtable.evals.play.trial import Reply, Trial
-from fogtable.evals.runs.result import Finished, finish
+from fogtable.evals.agents.fingerprints import digest_imports
+from fogtable.evals.play.scoring import finish
+from fogtable.evals.play.trial import Trial
+from fogtable.evals.play.turn import Player, Reply, Turn
+from fogtable.evals.runs.result import Finished
 from fogtable.evals.runs.settings import Settings
 
-Player = Callable[[Any, str | None], Any]
-"""Takes a view, and the error if its last action was refused."""
+
+class Function:
+    """Takes a view, and if it has a parameter `error`, why its last action was refused."""
+
+    def __init__(self, function: Callable[..., Any], name: str, file: str | None) -> None:
+        if inspect.isclass(function) or inspect.iscoroutinefunction(function):
+            raise malformed(f"{name} must be a plain function or a callable object.")
+        self._function, self._name, self._file = function, name, file
+        self._takes_error = "error" in inspect.signature(function).parameters
+
+    def player(self, game: AnyGame, settings: Settings, index: int) -> Player:
+        """Answers the turns of one game."""
+        # A function that uses `random` then plays a deal the same way in whichever process.
+        random.seed(Chance(settings.seed, f"function/{index}").seed())
+
+        def answer(turn: Turn) -> Reply:
+            error = {"error": turn.refused[-1].error if turn.refused else None}
+            with _blaming(self._file, self._name):
+                returned = self._function(turn.view, **error if self._takes_error else {})
+            return _read(game, returned, settings.batch)
+
+        return answer
+
+    def play(self, settings: Settings, index: int) -> Finished:
+        trial = Trial(settings, index)
+        return finish(trial.play(self.player(trial.match.game, settings, index)))
 
 
-def check(file: Path, name: str) -> None:
-    _load(file, name)
+def check(file: Path, name: str) -> str:
+    """Loads the function, and gives a digest of the user's modules that it imports."""
+    before = set(sys.modules)
+    load(file, name)
+    return digest_imports(file, sys.modules.keys() - before)
 
 
 def play(file: Path, name: str, settings: Settings, index: int) -> Finished:
-    player, trial = _load(file, name), Trial(settings, index)
-    # A function that uses `random` then plays a deal the same way in whichever process.
-    random.seed(Chance(settings.seed, f"function/{index}").seed())
-    while not trial.is_over:
-        view, error = trial.view(), trial.refused[-1][1] if trial.refused else None
-        with _blaming(file, f"{file.name}:{name}"):
-            answer = player(view, error)
-        trial.submit(_read(trial.match.game, answer))
-    return finish(trial)
+    return load(file, name).play(settings, index)
 
 
 @cache
-def _load(file: Path, name: str) -> Player:
+def load(file: Path, name: str) -> Function:
     # Whatever it prints, even from C or a child process, must stay out of the JSON output.
     os.dup2(2, 1)
     sys.stdout = sys.stderr
@@ -51,40 +74,44 @@ def _load(file: Path, name: str) -> Player:
     spec = spec_from_file_location(f"fogtable_agent_{file.stem}", file)
     assert spec and spec.loader
     module = sys.modules[spec.name] = module_from_spec(spec)
-    with _blaming(file, f"Importing {file.name}"):
+    with _blaming(str(file), f"Importing {file.name}"):
         spec.loader.exec_module(module)
     function = getattr(module, name, None)
     if not callable(function):
         raise malformed(f"{file.name} has no function named {quote(name)}.")
-    if inspect.isclass(function) or inspect.iscoroutinefunction(function):
-        raise malformed(f"{name} must be a plain function or a callable object.")
-    if "error" in inspect.signature(function).parameters:
-        return lambda view, error: function(view, error=error)
-    return lambda view, error: function(view)
+    return Function(function, f"{file.name}:{name}", str(file))
 
 
 @contextmanager
-def _blaming(file: Path, subject: str) -> Iterator[None]:
+def _blaming(file: str | None, subject: str) -> Iterator[None]:
     try:
         yield
     except BaseException as error:  # sys.exit() too
         frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(file)]
+        lines = [frame.lineno for frame in frames if frame.filename == file]
         where = f" at line {lines[-1]}" if lines else ""
         summary = f"{subject} raised {type(error).__name__}{where}: {error}"
         raise AgentFailed(summary, traceback.format_exc()) from None
 
 
-def _read(game: AnyGame, answer: Any) -> Reply:
-    """A dict, or the typed action that a function gets by asking one of our bots."""
-    if type(answer).__module__ == f"fogtable.games.{game.kind}.rules.actions":
-        answer = game.dump_action(answer)
-    if isinstance(answer, dict):
-        try:
-            return Reply(json.loads(json.dumps(answer, default=_plain, skipkeys=True)))
-        except (ValueError, RecursionError):
-            return Reply(None, "An action must hold plain data, as JSON does.")
-    return Reply(None, f"An action must be a dict, not {quote(answer)}.", repr(answer))
+def _read(game: AnyGame, returned: Any, batch: bool) -> Reply:
+    is_list = type(returned) is list or (batch and type(returned) is tuple)
+    try:
+        if is_list and not batch:
+            raise malformed("An action must be a dict, not a list. A list of moves needs --batch.")
+        return Reply([_action(game, each) for each in (returned if is_list else [returned])])
+    except Rejected as error:
+        return Reply([], error.message, repr(returned))
+    except (ValueError, RecursionError):
+        return Reply([], "An action must hold plain data, as JSON does.")
+
+
+def _action(game: AnyGame, answer: Any) -> Json:
+    """A dict, or the typed action that a function gets by asking one of the game's bots."""
+    action = as_action(game, answer)
+    data = action if isinstance(action, dict) else game.dump_action(action)
+    plain: Json = json.loads(json.dumps(data, default=_plain, skipkeys=True))
+    return plain
 
 
 def _plain(value: Any) -> object:

@@ -1,71 +1,67 @@
-"""What a model is told, and how its answer is read. Each turn is a new, short conversation."""
+"""What a model is told, and how a move is read from its text."""
 
-import json
-import re
-from functools import cache
+from typing import Any
 
-from pydantic import TypeAdapter
-
+from fogtable.core.answers import final_answer
 from fogtable.core.errors import malformed
 from fogtable.core.game import AnyGame, Json
-from fogtable.evals.play.trial import Trial
-from fogtable.games.spy_alley.rules.actions import KINDS
+from fogtable.evals.play.turn import MAX_BATCH, Turn
+from fogtable.evals.runs.settings import Settings
 
-_PARAMETERS: dict[str, dict[str, tuple[str, ...]]] = {
-    "minesweeper": dict.fromkeys(("open", "flag", "chord"), ("x", "y")),
-    "spy_alley": {name: kind.__match_args__ for name, kind in KINDS.items()},
-}
-_MARK = re.compile(r"\bANSWER[\s*_`]*:[\s*_`]*(?:json\s*)?(?=\{)", re.IGNORECASE)
 _BY_TOOL = "Make one move by calling one tool. You will see the new position afterwards."
 _BY_TEXT = (
     "Make one move. Think first if you wish, then end with one line that holds the word ANSWER, "
     "a colon, and your move as a JSON object."
 )
+_BATCH = (
+    f"Make every move that you are sure of, up to {MAX_BATCH}, or else one. They are played in "
+    "order, and you will see the new position afterwards."
+)
+_BATCH_BY_TOOL = f"{_BATCH} Call one tool for each move, all in this reply."
+_BATCH_BY_TEXT = (
+    f"{_BATCH} Think first if you wish, then end with one line that holds the word ANSWER, a "
+    "colon, and your moves as a JSON list of objects."
+)
 
 
-def system_prompt(game: AnyGame, tools: bool) -> str:
-    task = f"You are playing this game to win. {_BY_TOOL if tools else _BY_TEXT}"
-    if game.requires_last_action_id:
-        task += " Leave out last_action_id, which is not needed here."
-    return f"{game.rules}\n{task}"
+class Prompts:
+    def __init__(self, game: AnyGame, settings: Settings, is_puzzle: bool) -> None:
+        self._game, self._settings, self._is_puzzle = game, settings, is_puzzle
+        self._by_tool = _BATCH_BY_TOOL if settings.batch else _BY_TOOL
+
+    def system(self) -> str | None:
+        game, settings = self._game, self._settings
+        if settings.prompt or self._is_puzzle:
+            return settings.prompt
+        by_text = _BATCH_BY_TEXT if settings.batch else _BY_TEXT
+        task = f"You are playing this game to win. {self._by_tool if settings.tools else by_text}"
+        if game.requires_last_action_id:
+            task += " Leave out last_action_id, which is not needed here."
+        return f"{game.rules}\n{task}"
+
+    def turn(self, turn: Turn) -> str:
+        """The position, and what went wrong with any earlier replies to it."""
+        parts = [self._game.text(turn.view)]
+        for refusal in turn.refused:
+            tried = "Your reply" if refusal.action is None else f"Your move {refusal.shown()}"
+            parts.append(f"{tried} was refused: {refusal.error}")
+        if turn.refused:
+            tries = self._settings.retries + 1 - len(turn.refused)
+            parts.append(f"Tries left before you lose the game: {tries}.")
+        if not self._is_puzzle:
+            parts.append(self._by_tool if self._settings.tools else self._how_to_mark())
+        return "\n\n".join(parts)
+
+    def _how_to_mark(self) -> str:
+        move = f'{{"{self._game.action_key}": ...}}'
+        answer = f"[{move}, ...]" if self._settings.batch else move
+        return f"End your reply with one line: ANSWER: {answer}"
 
 
-def turn_prompt(trial: Trial) -> str:
-    """The position, and what went wrong with any earlier replies to it."""
-    parts = [trial.text()]
-    for reply, error in trial.refused:
-        tried = "Your reply" if reply.action is None else f"Your move {reply.shown()}"
-        parts.append(f"{tried} was refused: {error}")
-    if trial.refused:
-        tries = trial.settings.retries + 1 - len(trial.refused)
-        parts.append(f"Tries left before you lose the game: {tries}.")
-    parts.append(_BY_TOOL if trial.settings.tools else _how_to_mark(trial.match.game))
-    return "\n\n".join(parts)
-
-
-def marked_action(game: AnyGame, text: str) -> Json:
-    """The one move marked with ANSWER. A cell that the text merely mentions is never played."""
-    actions: list[Json] = []
-    for mark in _MARK.finditer(text):
-        try:
-            action, _ = json.JSONDecoder().raw_decode(text, mark.end())
-        except (ValueError, RecursionError):
-            raise malformed(f"What follows ANSWER is not JSON. {_how_to_mark(game)}") from None
-        if actions and action != actions[0]:
-            raise malformed("It marks different moves with ANSWER. Mark just one.")
-        actions.append(action)
-    if not actions:
-        raise malformed("It holds no move.")
-    return actions[0]
-
-
-@cache
-def action_schemas(game: AnyGame) -> dict[str, Json]:
-    """Each kind of action, with the JSON schemas of the fields that it requires."""
-    fields = TypeAdapter(game.action_type).json_schema()["properties"]
-    kinds = _PARAMETERS[game.kind]
-    return {kind: {name: fields[name] for name in names} for kind, names in kinds.items()}
-
-
-def _how_to_mark(game: AnyGame) -> str:
-    return f'End your reply with one line: ANSWER: {{"{game.action_key}": ...}}'
+def marked_actions(text: str) -> list[Json]:
+    """The moves marked with ANSWER. A cell that the text merely mentions is never played."""
+    answer = final_answer(text)
+    actions: list[Any] = answer if isinstance(answer, list) else [answer]
+    if not all(isinstance(action, dict) for action in actions):
+        raise malformed("A move after ANSWER must be a JSON object.")
+    return actions

@@ -1,83 +1,87 @@
 """Playing the games that a run still lacks."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from fogtable.core.errors import malformed
-from fogtable.core.game import Json
+from fogtable.core.errors import Rejected, malformed, unreachable
 from fogtable.evals.agents.agent import Agent
 from fogtable.evals.agents.failure import AgentFailed
+from fogtable.evals.play.progress import showing_progress
 from fogtable.evals.report import write_reports
-from fogtable.evals.runs.run import Run, RunWriter, writing
+from fogtable.evals.runs.run import writing
 from fogtable.evals.runs.settings import Settings
-from fogtable.evals.statistics.summary import summarise
+from fogtable.evals.runs.summary import Summary
 
-Watcher = Callable[[Run], None]
-"""Called at the start, and after each game."""
+RESUME = "Run the same command again to resume."
 
 
-class Evaluation(NamedTuple):
-    summary: Json
-    failure: str | None
+class Failure(NamedTuple):
     """Why some games are unfinished."""
 
+    cause: str
+    remedy: str
 
-def evaluate(
-    agent: Agent,
-    settings: Settings,
-    games: int,
-    out: Path,
-    same_agent: bool = False,
-    watch: Watcher = lambda run: None,
-) -> Evaluation:
+    def error(self, unfinished: int) -> Rejected:
+        left = f"Games unfinished, and not counted as lost: {unfinished}."
+        return unreachable(f"{self.cause}. {left} {self.remedy}")
+
+
+async def play_run(
+    agent: Agent, settings: Settings, games: int, out: Path, same_agent: bool = False
+) -> tuple[Summary, Failure | None]:
     """Brings the run in `out` up to `games` games, and writes its reports."""
-
-    async def session() -> Evaluation:
-        try:
-            await agent.start()
-            with writing(out, settings, games, same_agent) as run:
-                failure = await _play_all(agent, run, watch)
-                summary = summarise(run)
-                write_reports(run, summary)
-                return Evaluation(summary, failure)
-        finally:
-            await agent.stop()
-
     try:
-        return asyncio.run(session())
+        await agent.start()
+        with writing(out, settings.model_copy(update=agent.identity), games, same_agent) as run:
+
+            async def play(index: int) -> None:
+                run.add(*await agent.play(run, index))
+
+            waiting = (index for index in range(games) if not run.has(index))
+            async with showing_progress(games, lambda: (run.finished, agent.status)):
+                failure = await play_all(play, waiting, agent.lanes, agent.patience, out)
+            return write_reports(run), failure
     except OSError as error:
         raise malformed(f"Cannot use {error.filename or out}: {error.strerror}.") from None
+    finally:
+        await agent.stop()
 
 
-async def _play_all(agent: Agent, run: RunWriter, watch: Watcher) -> str | None:
-    waiting = (index for index in range(run.games) if not run.has(index))
-    log = run.path / "errors.log"
+async def play_all(
+    play: Callable[[int], Awaitable[None]],
+    indices: Iterable[int],
+    lanes: int,
+    patience: int,
+    out: Path,
+) -> Failure | None:
+    """Plays `lanes` games at once, and begins no more once `patience` have failed in a row."""
+    waiting, log = (index for index in indices), out / "errors.log"
     log.unlink(missing_ok=True)
-    first_failure, failures_in_a_row = None, 0
+    reported, failures_in_a_row = None, 0
 
     async def lane() -> None:
-        nonlocal first_failure, failures_in_a_row
+        nonlocal reported, failures_in_a_row
         for index in waiting:
             try:
-                run.add(*await agent.play(run, index))
+                await play(index)
                 failures_in_a_row = 0
             except AgentFailed as failure:
-                first_failure = first_failure or f"{failure} (game {index}; see {log})"
+                if not reported or failure.remedy:
+                    cause = f"{failure} (game {index}; see {log})"
+                    reported = Failure(cause, failure.remedy or RESUME)
                 with log.open("a", encoding="utf-8", errors="replace") as file:
                     print(f"Game {index}: {failure.summary}\n{failure.details}", file=file)
                 failures_in_a_row += 1
-                if failures_in_a_row >= agent.patience:
+                if failures_in_a_row >= patience or failure.remedy:
                     waiting.close()
-            watch(run)
 
-    watch(run)
-    lanes = [asyncio.create_task(lane()) for _ in range(agent.lanes)]
+    tasks = [asyncio.create_task(lane()) for _ in range(lanes)]
     try:
-        await asyncio.gather(*lanes)
+        await asyncio.gather(*tasks)
     finally:
-        for task in lanes:
+        for task in tasks:
             task.cancel()
-        await asyncio.wait(lanes)
-    return first_failure
+        await asyncio.wait(tasks)
+    return reported

@@ -1,156 +1,205 @@
-"""One game of a run, refereed. Whoever drives it asks the agent and hands in each reply."""
+"""One game of a run, refereed. Whoever drives it takes each turn to a player, and hands back the
+reply. Players never see the trial itself.
+"""
 
-import json
 from collections import Counter
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
 
 from fogtable.core.chance import Chance
-from fogtable.core.errors import Rejected, illegal, malformed
+from fogtable.core.errors import Rejected, illegal
+from fogtable.core.evaluation import RANDOM_BOT, Refused, Suite
 from fogtable.core.game import Json
 from fogtable.core.match import Match
-from fogtable.core.position import MAX_COMMENT
-from fogtable.evals.play.luck import Luck
-from fogtable.evals.play.suites import Suite
+from fogtable.core.position import Position
+from fogtable.core.record import replay
+from fogtable.evals.play.turn import MAX_BATCH, Player, Refusal, Reply, Turn, excerpt
+from fogtable.evals.runs.result import Spent
 from fogtable.evals.runs.settings import Settings, suite_of
 
 MAX_REPETITIONS = 5
-"""How often one Minesweeper board may come up, as when a flag goes on and off."""
+"""How often one position may come up, as when a flag goes on and off."""
+
+# Nobody races an agent here, so an action id that it makes up is no mistake.
+_IGNORED = ("last_action_id", "action_id", "comment")
 
 
-class Reply(NamedTuple):
-    action: Json | None
-    """None if the reply held no move, and then `problem` says so."""
-    problem: str = ""
-    text: str = ""
-    input_tokens: int = 0
-    output_tokens: int = 0
+@dataclass
+class Conduct:
+    """What an agent has done in its seat."""
 
-    def shown(self) -> str:
-        """The move, or failing that the words, in short."""
-        return excerpt(self.text if self.action is None else json.dumps(self.action, default=repr))
+    replies: int = 0
+    moves: int = 0
+    illegal_moves: int = 0
+    spent: Spent = field(default_factory=Spent)
+    stopped_by: str | None = None
+    refused: list[Refusal] = field(default_factory=list)
+    """Since its last legal move."""
+    last_refused: Refusal | None = None
+    refused_actions: list[Refused] = field(default_factory=list)
+    """In the plain game."""
+    chosen_after: dict[int, int] = field(default_factory=dict)
+    """For each action of a batch but the first, how many actions the agent had seen."""
+    positions: Counter[Hashable] = field(default_factory=Counter)
 
 
 class Trial:
-    """The agent gets `view()` or `text()` and the `refused` replies, never the trial itself."""
-
-    def __init__(self, settings: Settings, index: int, suite: Suite | None = None) -> None:
+    def __init__(
+        self, settings: Settings, index: int, suite: Suite | None = None, seats: Iterable[int] = ()
+    ) -> None:
+        """Agents have `seats`, by default the suite's one. Its opponents have the others."""
         self.settings, self.index = settings, index
-        self.suite = suite or suite_of(settings)
-        self.seat = self.suite.seat(index)
-        self.match = self.suite.deal(settings.seed, index)
-        self.moves = self.illegal_moves = self.input_tokens = self.output_tokens = 0
-        self.luck = Luck(self._chance("luck")) if settings.luck_free else None
-        self.refused: list[tuple[Reply, str]] = []
-        """This turn's illegal replies, each with its error."""
-        self.last_refused: tuple[Reply, str] | None = None
-        self.stopped_by: str | None = None
-        self._plain: Match | None = None
-        self._boards: Counter[str] = Counter()
-        seats = (seat for seat in range(1, len(self.suite.opponents) + 2) if seat != self.seat)
-        self._opponents = {
-            seat: self._bot(name, seat)
-            for seat, name in zip(seats, self.suite.opponents, strict=True)
+        self.suite = suite = suite or suite_of(settings)
+        self.match = suite.deal(settings.seed, index)
+        self.agents = {seat: Conduct() for seat in list(seats) or [suite.seat(index)]}
+        self._evaluation = suite.evaluation
+        config, chance = self.match.position.config, self._chance("luck")
+        self.luck = self._evaluation.luck(config, chance) if settings.luck_free else None
+        self.plain: Match = self.match
+        """The game as it would have gone with no new deals."""
+        others = (seat for seat in range(1, suite.seats + 1) if seat not in self.agents)
+        self._house = {
+            seat: self._bot(name, seat) for seat, name in zip(others, suite.opponents, strict=False)
         }
-        self._let_opponents_play()
+        self._let_house_play()
 
     @property
     def is_over(self) -> bool:
         return self.match.outcome is not None
 
     @property
-    def plain(self) -> Match:
-        """The game as it would have gone with no new deals."""
-        return self._plain or self.match
+    def to_move(self) -> int:
+        """The seat of the agent whose turn it is."""
+        seat = self.match.to_move
+        assert seat, "the game is over"
+        return seat
 
-    def view(self) -> Any:
-        return self.match.view(self.seat)
-
-    def text(self) -> str:
-        return self.match.text(self.seat)
+    def turn(self) -> Turn:
+        seat = self.to_move
+        agent = self.agents[seat]
+        view, left = self.match.view(seat), self.settings.max_tokens - agent.spent.tokens
+        return Turn(agent.replies, self.match.last_action_id, view, tuple(agent.refused), left)
 
     def submit(self, reply: Reply) -> None:
-        """Plays the reply's move, or notes why it cannot be played."""
-        self.input_tokens += reply.input_tokens
-        self.output_tokens += reply.output_tokens
-        try:
-            self._play(reply)
-        except Rejected as error:
-            self.illegal_moves += 1
-            self.last_refused = reply, error.message
-            self.refused.append(self.last_refused)
-        else:
-            self.moves += 1
-            self.refused.clear()
-            self._let_opponents_play()
-        if not self.is_over and (cause := self._reason_to_stop()):
-            self.stop(cause)
+        """Plays the reply to `turn()`, or notes why it cannot be played."""
+        seat = self.to_move
+        agent = self.agents[seat]
+        agent.replies += 1
+        agent.spent = agent.spent.plus(reply.spent)
+        if refusal := self._play(seat, reply):
+            agent.illegal_moves += 1
+            agent.last_refused = refusal
+            agent.refused.append(refusal)
+            if refusal.action and self.plain is self.match:
+                agent.refused_actions.append(Refused(self.match.last_action_id, refusal.action))
+        self._let_house_play()
+        if not self.is_over and (cause := self._reason_to_stop(seat)):
+            self.stop(seat, cause)
 
-    def stop(self, cause: str) -> None:
-        """Gives up the game for the agent, unless it is over."""
-        if not self.is_over:
-            self.stopped_by = cause
-            self.match.resign(self.seat, cause)
-            self._let_opponents_play()
+    def stop(self, seat: int, cause: str) -> None:
+        """Gives up the game for an agent, unless it is out already."""
+        before = self.match.position
+        self.match.resign(seat, cause)
+        if self.match.position is not before:
+            self.agents[seat].stopped_by = cause
+            self._let_house_play()
 
-    def play_bot(self, name: str) -> "Trial":
-        """Plays the agent's seat to the end with a built-in bot."""
-        bot, game = self._bot(name, self.seat), self.match.game
+    def play(self, player: Player) -> "Trial":
+        """Plays to the end, with one player in the agents' seats."""
         while not self.is_over:
-            self.submit(Reply(game.dump_action(bot(self.view()))))
+            self.submit(player(self.turn()))
         return self
 
+    def bot(self, name: str, seat: int | None = None) -> Player:
+        """A built-in bot for an agent's seat, by default the first."""
+        bot, game = self._bot(name, seat or min(self.agents)), self.match.game
+        return lambda turn: Reply([game.dump_action(bot(turn.view))])
+
     def _bot(self, name: str, seat: int) -> Callable[[Any], Any]:
-        return self.match.game.bots[name](self._chance(f"seat/{seat}"))
+        game, chance = self.match.game, self._chance(f"seat/{seat}")
+        if name == RANDOM_BOT and name not in game.bots:
+            return lambda view: chance.choice(game.legal_actions(self.match.position.state))
+        return game.bots[name](chance)
 
     def _chance(self, purpose: str) -> Chance:
         return Chance(self.settings.seed, f"{purpose}/{self.index}")
 
-    def _play(self, reply: Reply) -> None:
-        if reply.action is None:
-            raise malformed(reply.problem)
-        # Nobody races the agent here, so an action id that it makes up is no mistake.
-        action = {**reply.action, "last_action_id": None, "action_id": None}
-        if reply.text:
-            action["comment"] = excerpt(reply.text)
-        match = self.match
-        position, move = match.position.act(action)
-        if move is None:
-            raise illegal("no_effect", "That move changes nothing. Choose one that does.")
-        if self.luck and (secrets := self.luck.spare(match.position.state, move.action)):
-            if self._plain is None:
-                self._plain = Match(position)
-                self._plain.moves = [*match.moves, move]
-            match.redeal(secrets)
-            match.act(action)
-        else:
-            match.position = position
-            match.moves.append(move)
+    def _play(self, seat: int, reply: Reply) -> Refusal | None:
+        """Plays the moves in order, up to the first that is refused. What was played stays."""
+        most = MAX_BATCH if self.settings.batch else 1
+        if not 0 < len(reply.actions) <= most:
+            wanted = f"from 1 to {most} moves" if self.settings.batch else "one move"
+            problem = reply.problem or f"It holds {len(reply.actions)} moves. Send {wanted}."
+            return Refusal(None, reply.text, problem)
+        agent, faced, text = self.agents[seat], self.match.position, reply.text
+        for action in reply.actions:
+            is_first = self.match.position is faced
+            try:
+                self._act(_with_comment(action, text))
+            except Rejected as error:
+                if is_first or not _was_overtaken(faced, action, error):
+                    return Refusal(action, reply.text, error.message)
+                continue
+            agent.moves, text = agent.moves + 1, ""
+            agent.refused.clear()
+            if not is_first:
+                agent.chosen_after[self.match.last_action_id] = faced.last_action_id
+            if self.match.to_move != seat or agent.moves >= self.settings.max_moves:
+                break
+        return None
 
-    def _reason_to_stop(self) -> str | None:
-        if len(self.refused) > self.settings.retries:
+    def _act(self, action: Json) -> None:
+        match, before = self.match, self.match.position
+        # Luck is asked only about a legal move, and before it is played.
+        move = before.act(action)[1] if self.luck else None
+        if self.luck and move and (secrets := self.luck.spare(before.state, move.action)):
+            if self.plain is match:
+                self.plain = replay(match.record(), match.game)
+                self.plain.act(action)
+            match.redeal(secrets)
+        match.act(action)
+        if match.last_action_id == before.last_action_id:
+            typed = match.game.read_action(before.state, _without_envelope(action))
+            raise illegal("no_effect", self._evaluation.explain_no_effect(match.view(), typed))
+
+    def _reason_to_stop(self, seat: int) -> str | None:
+        agent, settings = self.agents[seat], self.settings
+        if len(agent.refused) > settings.retries:
             return "illegal_moves"
-        if self.moves >= self.settings.max_moves:
+        if agent.moves >= settings.max_moves:
             return "move_cap"
-        if self.input_tokens + self.output_tokens >= self.settings.max_tokens:
+        if agent.spent.tokens >= settings.max_tokens:
             return "token_cap"
-        if self.suite.is_minesweeper and not self.refused:
-            board = self.view().cells
-            self._boards[board] += 1
-            if self._boards[board] >= MAX_REPETITIONS:
+        if not agent.refused and (position := self._evaluation.repeatable(self.match.view(seat))):
+            agent.positions[position] += 1
+            if agent.positions[position] >= MAX_REPETITIONS:
                 return "repetition"
         return None
 
-    def _let_opponents_play(self) -> None:
+    def _let_house_play(self) -> None:
         match = self.match
-        while (seat := match.to_move) in self._opponents:
+        while (seat := match.to_move) in self._house:
             if match.last_action_id >= match.game.max_actions(match.position.config):
                 match.halt()
             else:
-                match.act(self._opponents[seat](match.view(seat)))
+                match.act(self._house[seat](match.view(seat)))
 
 
-def excerpt(text: str) -> str:
-    """The end of a reply, where its conclusion is, fit to store as a comment."""
-    text = text.replace("\0", "").encode(errors="replace").decode().strip()
-    return text if len(text) <= MAX_COMMENT else "…" + text[1 - MAX_COMMENT :]
+def _without_envelope(action: Json) -> Json:
+    return {name: value for name, value in action.items() if name not in _IGNORED}
+
+
+def _with_comment(action: Json, text: str) -> Json:
+    """A comment never makes a move illegal, however long or odd it is."""
+    comment = text or action.get("comment")
+    bare = _without_envelope(action)
+    return bare | {"comment": excerpt(str(comment))} if comment else bare
+
+
+def _was_overtaken(faced: Position, action: Json, error: Rejected) -> bool:
+    """Whether a move failed because of the batch's earlier ones, which its player had not seen."""
+    try:
+        return faced.act(_without_envelope(action))[1] is not None
+    except Rejected:
+        return error.reason == "no_effect"

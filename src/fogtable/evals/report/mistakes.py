@@ -1,51 +1,64 @@
-"""Where the agent went wrong, each with the position that it saw."""
+"""Where the agent went wrong, each with the position that it faced."""
 
 import json
-from heapq import nlargest
-from itertools import islice
+from bisect import insort
 from typing import NamedTuple
 
 from fogtable.core.errors import Rejected
-from fogtable.core.match import new_match
-from fogtable.core.position import Move
-from fogtable.core.record import verify
-from fogtable.evals.runs.result import Mistake, Result
+from fogtable.core.evaluation import Drawing, Mistake, Scene
+from fogtable.core.position import Position
+from fogtable.core.record import replay
+from fogtable.evals.runs.result import Result
 from fogtable.evals.runs.run import Run
-from fogtable.games.minesweeper.view import View
 
 _SHOWN = 6
 
 
-class Scene(NamedTuple):
-    game: int
+class Card(NamedTuple):
+    result: Result
     mistake: Mistake
-    move: Move
-    board: View | None
-    """Minesweeper is drawn, and Spy Alley is shown as `text`."""
+    faced: int
+    """How many actions the agent had seen."""
+    drawing: Drawing | None
     text: str
+    comment: str | None
 
 
-def worst(run: Run) -> list[Scene]:
-    """The costliest mistakes, one a game. Of equals, those that threw most away come first."""
-    flawed = ((each, each.worst_mistake) for each in run.results() if each.worst_mistake)
-    chosen = nlargest(_SHOWN, flawed, key=lambda pair: (pair[1].cost, pair[0].cleared or 0))
-    return [scene for result, mistake in chosen if (scene := _scene(run, result, mistake))]
+class Mistakes:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._worst: list[tuple[Result, Mistake]] = []
+        self.refusals: list[Result] = []
 
+    def add(self, result: Result) -> None:
+        if mistake := result.worst_mistake:
+            # Of equals, those that threw most away come first.
+            insort(self._worst, (result, mistake), key=lambda p: (-p[1].cost, -(p[0].cleared or 0)))
+            del self._worst[_SHOWN:]
+        if result.illegal_moves and len(self.refusals) < _SHOWN:
+            self.refusals.append(result)
 
-def refusals(run: Run) -> list[Result]:
-    return list(islice((each for each in run.results() if each.illegal_moves), _SHOWN))
+    def worst(self) -> list[Card]:
+        """The costliest mistakes, one a game."""
+        return [card for flawed in self._worst if (card := self._card(*flawed))]
 
-
-def _scene(run: Run, result: Result, mistake: Mistake) -> Scene | None:
-    try:
-        record = json.loads(run.record_path(result.index).read_bytes())
-        moves = verify(record).moves
-    except (OSError, ValueError, Rejected):
-        return None  # Records are bulky, so people delete them. The figures do not need them.
-    match = new_match(record["kind"], record["config"], record["seed"])
-    for move, stored in zip(moves, record["moves"], strict=True):
-        if move.type == "action" and match.last_action_id + 1 == mistake.action:
-            board = match.view() if run.suite.is_minesweeper else None
-            return Scene(result.index, mistake, move, board, match.text())
-        match.position, _ = match.position.redo(stored)
-    return None
+    def _card(self, result: Result, mistake: Mistake) -> Card | None:
+        game = self._run.suite.game
+        try:
+            record = json.loads(self._run.files(result.index).record.read_bytes())
+            match = replay(record, game)
+        except (OSError, ValueError, Rejected):
+            return None  # Records are bulky, so people delete them. The figures do not need them.
+        faced = mistake.action - 1 if mistake.chosen_after is None else mistake.chosen_after
+        position = Position.first(game, match.position.config, match.position.seed)
+        views, comment = [], None
+        for move, stored in zip(match.moves, record["moves"], strict=True):
+            if move.type == "action" and position.last_action_id >= faced:
+                views.append(game.view(position.state, result.seat))
+                comment = move.comment or comment
+                if position.last_action_id + 1 == mistake.action:
+                    scene = Scene(mistake, move.action, views[0], views[-1])
+                    drawing = self._run.suite.evaluation.draw(scene)
+                    return Card(result, mistake, faced, drawing, game.text(scene.faced), comment)
+            position, _ = position.redo(stored)
+        return None

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from math import ceil
 from typing import NamedTuple
 
-from fogtable.core.game import Json
 from fogtable.core.intervals import wilson
 from fogtable.evals.report.text import spaced
-from fogtable.evals.runs.result import BLUNDERS
+from fogtable.evals.runs.result import Result
 from fogtable.evals.runs.run import Run
+from fogtable.evals.runs.summary import Summary
 from fogtable.evals.statistics.intervals import Interval
 
 _POINTS = 120
@@ -19,7 +19,7 @@ _BINS = 10
 class Score(NamedTuple):
     label: str
     value: float
-    interval: Interval
+    interval: list[float]
     is_baseline: bool
 
 
@@ -35,7 +35,13 @@ class Bar(NamedTuple):
     tone: str = "plain"
 
 
-def scores(summary: Json) -> Iterator[Score]:
+def scores(summary: Summary) -> Iterator[Score]:
+    if reward := summary["reward"]:
+        for name, each in {"All": reward, **summary["levels"]}.items():
+            yield Score(name.capitalize(), each["mean"], each["interval"], False)
+            if (blind := each["blind"]) is not None:
+                yield Score("… a blind guess", blind, [blind, blind], True)
+        return
     for side in (summary, summary["baseline"]):
         if side and side["win_rate"] is not None:
             is_baseline = side is not summary
@@ -45,28 +51,30 @@ def scores(summary: Json) -> Iterator[Score]:
                 yield Score(f"{name}, luck-free", free["score"], free["interval"], is_baseline)
 
 
-def running_win_rate(run: Run) -> list[Point]:
-    points, wins, step = [], 0, ceil(run.finished / _POINTS)
-    for games, result in enumerate(run.results(), 1):
-        wins += result.won
-        if games % step == 0 or games in (1, run.finished):
-            points.append(Point(games, wins / games, wilson(wins, games)))
-    return points
+class Plots:
+    """Those that need each game, and not just the summary."""
 
+    def __init__(self, run: Run) -> None:
+        self._last, self._step = run.finished, ceil(run.finished / _POINTS)
+        self._tones = {"won": "good", **dict.fromkeys(run.suite.evaluation.blunders, "bad")}
+        self._endings, self._tenths = Counter[str](), Counter[int]()
+        self.win_rate: list[Point] = []
 
-def endings(run: Run) -> list[Bar]:
-    """Wins, deaths by verdict, and the other ways to lose."""
-    counts = Counter(
-        "won" if result.won else result.lost_by or result.ending for result in run.results()
-    )
-    tones = {"won": "good", **dict.fromkeys(BLUNDERS, "bad")}
-    return [Bar(spaced(end), games, tones.get(end, "plain")) for end, games in counts.most_common()]
+    def add(self, result: Result) -> None:
+        self._endings["won" if result.won else result.lost_by or result.ending] += 1
+        if result.cleared is not None:
+            self._tenths[int(result.cleared * _BINS)] += 1
+        games, wins = self._endings.total(), self._endings["won"]
+        if games % self._step == 0 or games in (1, self._last):
+            self.win_rate.append(Point(games, wins / games, wilson(wins, games)))
 
+    def endings(self) -> list[Bar]:
+        """Wins, deaths by verdict, and the other ways to lose."""
+        counts = self._endings.most_common()
+        return [Bar(spaced(end), games, self._tones.get(end, "plain")) for end, games in counts]
 
-def cleared(run: Run) -> list[Bar]:
-    shares = (result.cleared for result in run.results() if result.cleared is not None)
-    counts = Counter(int(share * _BINS) for share in shares)
-    if not counts:
-        return []
-    bars = [Bar(f"{100 * tenth // _BINS}+", counts[tenth]) for tenth in range(_BINS)]
-    return [*bars, Bar("all", counts[_BINS], "good")]
+    def cleared(self) -> list[Bar]:
+        if not self._tenths:
+            return []
+        bars = [Bar(f"{100 * tenth // _BINS}+", self._tenths[tenth]) for tenth in range(_BINS)]
+        return [*bars, Bar("all", self._tenths[_BINS], "good")]

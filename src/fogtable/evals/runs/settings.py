@@ -1,18 +1,33 @@
 """Everything that decides a run's results, and so must not change when it resumes."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
+from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
+from fogtable.core.evaluation import MAX_MOVES, Suite
 from fogtable.core.game import Json
 from fogtable.core.match import read_seed
 from fogtable.core.validation import read
-from fogtable.evals.play.suites import Suite, find_suite
+from fogtable.evals.runs.suites import find_suite
 
 MAX_GAMES = 10_000_000
+MAX_PROMPT = 100_000
 DEFAULT_RETRIES = 3
 DEFAULT_MAX_TOKENS = 5_000_000
+
+Dollars = Annotated[float, Field(ge=0, le=10**6)]
+
+
+class Price(NamedTuple):
+    """Dollars for a million tokens."""
+
+    input: Dollars
+    output: Dollars
+
+    def of(self, input_tokens: int, output_tokens: int) -> float:
+        return (self.input * input_tokens + self.output * output_tokens) / 10**6
 
 
 class Settings(BaseModel):
@@ -21,30 +36,63 @@ class Settings(BaseModel):
     agent: str
     fingerprint: str | None = None
     """A digest of a function's file, or of a model's arguments, which may hold secrets."""
+    imports: str | None = None
+    """A digest of the user's modules that a function's file imports. 0.1.0 kept none."""
     suite: str
+    config: Json = {}
+    """The whole config where it is not the suite's own, so that equal deals have equal settings."""
     seed: str
     luck_free: bool = False
     baseline: bool = True
+    batch: bool = False
     retries: Annotated[int, Field(ge=0, le=100)] = DEFAULT_RETRIES
-    max_moves: Annotated[int, Field(ge=1, le=100_000)]
+    max_moves: Annotated[int, Field(ge=1, le=MAX_MOVES)]
     max_tokens: Annotated[int, Field(ge=1, le=10**12)] = DEFAULT_MAX_TOKENS
     tools: bool = True
+    prompt: Annotated[str, Field(max_length=MAX_PROMPT)] | None = None
+    history: Annotated[int, Field(ge=0, le=1000)] = 0
     generate: Json = {}
     """A model's sampling options."""
+    price: Price | None = None
+    """It decides nothing, so it alone may be changed later."""
 
 
 def new_settings(
-    agent: str, suite: str, seed: str | int, max_moves: int | None = None, **others: Any
+    agent: str,
+    suite: str,
+    seed: str | int,
+    max_moves: int | None = None,
+    retries: int | None = None,
+    config: Json | None = None,
+    **others: Any,
 ) -> Settings:
     """Settings with the suite's defaults, or `Rejected`."""
-    found = find_suite(suite)
-    asked = {"agent": agent, "suite": found.name, "seed": read_seed(seed), **others}
-    asked["max_moves"] = found.max_moves if max_moves is None else max_moves
-    settings = read(TypeAdapter(Settings), asked)
-    if settings.luck_free and not found.is_minesweeper:
-        raise malformed(f"The luck-free score needs exact odds, which {found.name} does not have.")
+    usual, played = find_suite(suite), _configured(suite, config)
+    game, evaluation = played.game, played.evaluation
+    chosen = game.read_config(played.config)
+    if retries is None:
+        retries = 0 if evaluation.is_puzzle else DEFAULT_RETRIES
+    asked = {
+        "agent": agent,
+        "suite": played.name,
+        "config": {} if chosen == game.read_config(usual.config) else game.dump_config(chosen),
+        "seed": read_seed(seed),
+        "retries": retries,
+        "max_moves": played.max_moves if max_moves is None else max_moves,
+    }
+    if evaluation.is_puzzle:
+        others["tools"] = False
+    settings = read(TypeAdapter(Settings), asked | others)
+    if settings.luck_free and not evaluation.luck(chosen, Chance(settings.seed)):
+        subject = f"{played.name} with this config" if settings.config else played.name
+        raise malformed(f"The luck-free score needs exact odds, which {subject} does not have.")
     return settings
 
 
 def suite_of(settings: Settings) -> Suite:
-    return find_suite(settings.suite)
+    return _configured(settings.suite, settings.config)
+
+
+def _configured(name: str, changes: Json | None) -> Suite:
+    suite = find_suite(name)
+    return suite.evaluation.configure(suite, changes) if changes else suite

@@ -14,7 +14,7 @@ _CONDITIONS = ("retries", "max_moves", "max_tokens")
 
 def compare_runs(first: Run, second: Run) -> Json:
     """The first run's score minus the second's, over the games that both have finished."""
-    for name in ("suite", "seed"):
+    for name in ("suite", "seed", "config"):
         one, other = getattr(first.settings, name), getattr(second.settings, name)
         if one != other:
             raise malformed(

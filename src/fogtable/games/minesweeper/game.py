@@ -9,6 +9,7 @@ from fogtable.core.errors import malformed
 from fogtable.core.game import BotFactory, Event, Game, Json, Outcome, Viewer
 from fogtable.games.minesweeper import text
 from fogtable.games.minesweeper.bots import BOTS
+from fogtable.games.minesweeper.evaluation import MinesweeperEvaluation
 from fogtable.games.minesweeper.odds import OverBudget, exact_odds
 from fogtable.games.minesweeper.picture import PICTURE
 from fogtable.games.minesweeper.review import Review, debrief, review_match, review_text
@@ -33,6 +34,7 @@ class Minesweeper(Game[Config, State, Action, View]):
     action_type = MinesweeperAction
     view_type = MinesweeperView
     picture = PICTURE
+    evaluation = MinesweeperEvaluation
     leaderboards = MappingProxyType({preset: ({"preset": preset}, ()) for preset in PRESETS})
     demos = tuple(
         ({"preset": preset}, (bot,)) for bot in ("solver", "safest", "random") for preset in PRESETS

@@ -13,6 +13,7 @@ from fogtable.core.match import Match
 from fogtable.core.position import Position
 from fogtable.core.validation import AS_INTEGER
 from fogtable.games.spy_alley.bots import BOTS
+from fogtable.games.spy_alley.evaluation import SpyAlleyEvaluation
 from fogtable.games.spy_alley.formats.schema import SpyAlleyView
 from fogtable.games.spy_alley.picture import PICTURE
 from fogtable.games.spy_alley.review import review_of
@@ -54,6 +55,7 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
     action_key = "player_action"
     requires_last_action_id = True
     picture = PICTURE
+    evaluation = SpyAlleyEvaluation
     leaderboards = MappingProxyType({_LEADERBOARD: ({"players": 4}, _RATED_OPPONENTS)})
     demos = (
         ({"players": 4}, ("detective", "bluffer", "collector", "random")),

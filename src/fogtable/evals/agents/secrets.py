@@ -1,0 +1,38 @@
+"""Keeping keys out of the run's folder, although a provider may echo them."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import Any
+
+_HIDDEN = "[hidden]"
+_SECRET_NAME = re.compile(r"(key|token|secret|password|headers|query)$", re.IGNORECASE)
+_SHORTEST_KEY = 8
+"""A shorter one, such as "none", stands in for a key, and may well be a word of a reply."""
+
+
+class Secrets:
+    def __init__(self, *options: dict[str, Any]) -> None:
+        """Takes the values that are named like secrets, in the options and the environment."""
+        keys = {key for each in (*options, dict(os.environ)) for key in _secrets_in(each)}
+        real = sorted((key for key in keys if len(key) >= _SHORTEST_KEY), key=len, reverse=True)
+        self._pattern = re.compile("|".join([*map(re.escape, real), r"(?<=://)[^/@\s]+(?=@)"]))
+
+    def hide(self, said: Any) -> Any:
+        """The same data with no key, and with nothing that JSON or UTF-8 cannot hold."""
+        if isinstance(said, dict):
+            return {self.hide(str(name)): self.hide(each) for name, each in said.items()}
+        if isinstance(said, list | tuple):
+            return [self.hide(each) for each in said]
+        if said is None or isinstance(said, int | float):
+            return said
+        return self._pattern.sub(_HIDDEN, str(said)).encode(errors="replace").decode()
+
+
+def _secrets_in(options: dict[str, Any], all_of_them: bool = False) -> Iterator[str]:
+    for name, value in options.items():
+        is_secret = all_of_them or bool(_SECRET_NAME.search(name))
+        if isinstance(value, dict):
+            yield from _secrets_in(value, is_secret)
+        elif is_secret and value:
+            yield str(value).strip().removeprefix("Bearer ")

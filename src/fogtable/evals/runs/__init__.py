@@ -1,0 +1,1 @@
+"""A run's settings and results, and the folder that keeps them."""
