@@ -1,8 +1,13 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 from tests.postgres import Postgres
 from tests.servers import Server
+
+# Container images often set it, and then every process that a test starts compiles all it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
