@@ -12,7 +12,9 @@ from itertools import count, cycle
 import psutil
 
 from fogtable import new_match
+from fogtable.games.minesweeper.odds import exact_odds
 from fogtable.games.minesweeper.rules.board import find
+from fogtable.service.tables.moves import MAX_BATCH
 
 CONNECTIONS = 32
 
@@ -40,39 +42,56 @@ class Connection:
         return answer
 
 
+def one_safe_cell(match, safe):
+    return [random.Random(f"{match.position.seed} {match.last_action_id}").choice(safe)]
+
+
+def certain_cells(match, safe):
+    """All that the board proves safe, as an agent would send them, or else a lucky guess."""
+    odds = exact_odds(match.view())
+    return [cell for cell in safe if not odds.risk(cell)][:MAX_BATCH] or one_safe_cell(match, safe)
+
+
 @cache
-def winning_games(preset):
-    """For a few seeds, the body that creates the game and the opens that win it."""
-    games = []
+def winning_games(preset, batched=False):
+    """For a few seeds, the body that creates the game, and the requests that win it.
+
+    Each is a route, a body and how many moves it makes. An open of an open cell is no move.
+    """
+    games, choose = [], certain_cells if batched else one_safe_cell
     for seed in range(40):
-        match, moves = new_match("minesweeper", {"preset": preset}, seed), []
+        match, requests = new_match("minesweeper", {"preset": preset}, seed), []
         while not match.outcome:
-            state = match.position.state
+            state, made = match.position.state, match.last_action_id
             safe = [cell for cell in find(state.cells, "#") if state.layout[cell : cell + 1] != "*"]
-            y, x = divmod(random.Random(f"{seed} {len(moves)}").choice(safe), state.config.width)
-            match.act({"type": "open", "x": x, "y": y})
-            moves.append(json.dumps({"x": x, "y": y}))
-        games.append(
-            (json.dumps({"kind": "minesweeper", "config": {"preset": preset}, "seed": seed}), moves)
-        )
+            width = state.config.width
+            cells = [{"x": cell % width, "y": cell // width} for cell in choose(match, safe)]
+            actions = [{"type": "open", **cell} for cell in cells]
+            for action in actions:
+                if not match.outcome:
+                    match.act(action)
+            route, body = ("batch", {"actions": actions}) if batched else ("open", cells[0])
+            requests.append((route, json.dumps(body), match.last_action_id - made))
+        terms = {"kind": "minesweeper", "config": {"preset": preset}, "seed": seed}
+        games.append((json.dumps(terms), requests))
     return games
 
 
-def play(ports, tokens, preset, seconds, keys=False):
+def play(ports, tokens, preset, seconds, keys=False, batched=False):
     """Plays whole games on every connection. Gives each move's latency; creating one is no move."""
-    games = winning_games(preset)
+    games = winning_games(preset, batched)
 
     async def player(number, until, latencies):
         connection = await Connection.open(ports[number % len(ports)], tokens[number])
         for game in count(number):
-            terms, moves = games[game % len(games)]
+            terms, requests = games[game % len(games)]
             path = json.loads(await connection.request("POST", "/games", terms))["game_url"]
-            for move in moves:
+            for route, body, moves in requests:
                 if (began := time.perf_counter()) > until:
                     return connection.writer.close()
                 key = f"Idempotency-Key: {uuid.uuid4()}\r\n" if keys else ""
-                await connection.request("POST", f"{path}/open", move, key)
-                latencies.append(time.perf_counter() - began)
+                await connection.request("POST", f"{path}/{route}", body, key)
+                latencies += [time.perf_counter() - began] * moves
         return None
 
     return _on_every_connection(player, seconds)

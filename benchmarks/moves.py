@@ -57,6 +57,7 @@ def main():
                 server.process.pid,
                 partial(moves, "expert", keys=True),
             ),
+            "expert moves, batched": (server.process.pid, partial(moves, "expert", batched=True)),
         }
         rates = {name: [] for name in loads}
         for _ in range(options.rounds):

@@ -36,7 +36,7 @@ async def measure(server, audience, moves, pace):
     )
     for _ in range(audience):
         await seated.acquire()
-    for version, move in enumerate(script, 2):
+    for version, (_, move, _) in enumerate(script, 2):
         sent[version] = time.perf_counter()
         await player.request("POST", f"{path}/open", move)
         await asyncio.sleep(sent[version] + pace - time.perf_counter())

@@ -2,6 +2,7 @@ import time
 
 import fogtable
 from fogtable.service.tables import lifecycle
+from fogtable.service.tables.heartbeat import BEAT_SECONDS, OUTAGE_SECONDS
 from fogtable.service.tables.request import TableRequest, lay_table
 from fogtable.store.accounts import User
 from fogtable.store.database import SECOND
@@ -28,11 +29,13 @@ def test_clocks_and_bots_go_on_after_a_restart(tmp_path):
         ada.post(f"{bots}/end")
         deadline = ada.game(slow)["deadline"]
         server.kill()
+        killed = time.monotonic()
         time.sleep(1)
         server.start()
+        was_outage = time.monotonic() - killed > OUTAGE_SECONDS - 2 * BEAT_SECONDS  # a slow start
         game = server.http.get(f"{hurried}/state?wait=30").json()["game"]
         assert (game["status"], game["outcome"]["reason"]) == ("lost", "timed_out")
-        assert ada.game(slow)["deadline"] == deadline
+        assert ada.game(slow)["deadline"] == deadline or was_outage
         assert ada.game(bots, wait=50)["outcome"]["winner"] > 1
 
 

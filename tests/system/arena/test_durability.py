@@ -56,6 +56,19 @@ def test_every_acknowledged_move_survives_sigkill_under_concurrent_play(tmp_path
                 )
 
 
+def test_an_answered_batch_survives_sigkill_and_its_repeat_is_not_played(tmp_path, location):
+    flags = [{"type": "flag", "x": 0, "y": 0, "comment": str(number)} for number in range(150)]
+    batch = {"json": {"actions": [*flags, {"type": "sing"}]}, "headers": {"Idempotency-Key": "1"}}
+    with Server(tmp_path, db=location) as server:
+        ada = server.player()
+        path = ada.create(rated=True)
+        answer = ada.post(f"{path}/batch", **batch).raise_for_status()
+        server.restart()
+        assert ada.game(path)["last_action_id"] == 150
+        assert ada.post(f"{path}/batch", **batch).json()["results"] == answer.json()["results"]
+        assert comments(ada, path) == [flag["comment"] for flag in flags]
+
+
 @pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="needs Linux's prlimit")
 def test_a_full_disk_gives_503_and_does_no_damage(tmp_path):
     with Server(tmp_path) as server:

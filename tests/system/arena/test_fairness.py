@@ -9,7 +9,7 @@ from fogtable import Rejected
 from fogtable.games.minesweeper.rules.board import find
 from fogtable.runtime.workers import MAX_WAITING_JOBS, Workers
 from fogtable.service.node import run_node
-from fogtable.service.tables.request import TableRequest
+from tests.nodes import create, sign_up
 
 pytestmark = pytest.mark.anyio
 
@@ -20,14 +20,6 @@ FIRST = {"type": "open", "x": 4, "y": 4}
 async def node(tmp_path):
     async with run_node(str(tmp_path / "fogtable.db"), Workers(), limited=False) as running:
         yield running
-
-
-async def sign_up(node):
-    return await node.accounts.authenticate((await node.accounts.add("A"))["token"])
-
-
-async def create(node, user, kind="minesweeper", **terms):
-    return (await node.tables.create(user, TableRequest(kind=kind, **terms))).table.public_id
 
 
 @asynccontextmanager

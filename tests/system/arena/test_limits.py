@@ -60,6 +60,19 @@ def test_a_flood_of_requests_is_refused_and_others_play_on(proxied):
     assert proxied.player().create()
 
 
+def test_a_batch_is_charged_for_each_action_sent_before_any_is_played(proxied):
+    ada = proxied.player()
+    path, flag = ada.create(), {"type": "flag", "x": 0, "y": 0}
+    batch = {"actions": [flag, {"type": "sing"}, *[flag] * 198]}
+    answers = [ada.post(f"{path}/batch", json=batch, headers=via("192.0.2.9")) for _ in range(30)]
+    played = [answer for answer in answers if answer.is_success]
+    assert {refusal(answer) for answer in answers if answer not in played} == {LIMITED}
+    assert (
+        eventually(lambda: ada.get(f"{path}/state").json().get("game"))["version"]
+        == len(played) + 1
+    )
+
+
 def test_an_allowance_refills():
     allowance = Allowance("things", per_second=50, burst=2)
     for caller in ("ada", "ada", "bob"):

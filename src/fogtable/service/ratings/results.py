@@ -71,7 +71,7 @@ class Results:
             summary = orjson.loads(await self._analyses.review(game.match_id, game.slug))["summary"]
             blunders, graded = summary["blunders"], summary["graded"]
         except Exception as error:
-            if is_passing(error):
+            if is_passing(error) or isinstance(error, OSError):
                 return
             log.error("%s counts without its blunders: %r", game.match_id, error)
         with suppress(Conflict, Rejected):

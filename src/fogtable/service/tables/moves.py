@@ -75,6 +75,10 @@ class Change(NamedTuple):
         return bool(self.after.table.leaderboard and self.after.table.outcome)
 
 
+class _TooHeavy(Exception):
+    pass
+
+
 def batch_of(user: User, request: BatchRequest, kind: str | None) -> Moves:
     first, *rest = request.actions
     if request.last_action_id is not None:
@@ -85,22 +89,22 @@ def batch_of(user: User, request: BatchRequest, kind: str | None) -> Moves:
 
 
 async def play_with(workers: Workers, before: Snapshot, moves: Moves, now: int) -> Change:
-    """As `play`, in a worker if the game is heavy."""
-    user, position = moves.user, before.position
+    """As `play`, in a worker if any of the actions is heavy."""
+    user = moves.user
+    # A stranger is refused here, or the game would wait behind their other jobs.
+    may_play = bool(before.table.seat_of(user.slug)) or user.role == "admin"
     try:
-        # A stranger is refused here, or the game would wait behind their other jobs.
-        if position.game.is_heavy(position.state) and (
-            before.table.seat_of(user.slug) or user.role == "admin"
-        ):
+        try:
+            return play(before, moves, now, only_light=may_play)
+        except _TooHeavy:
             return await workers.run(user.slug, play, before, moves, now)
-        return play(before, moves, now)
     except Rejected as error:
         if error.code == "stale_action":
             error.details["game"] = before.to_json(user.slug)
         raise
 
 
-def play(before: Snapshot, moves: Moves, now: int) -> Change:
+def play(before: Snapshot, moves: Moves, now: int, *, only_light: bool = False) -> Change:
     """Plays until an action is refused, the turn passes or the game ends."""
     table, game = before.table, before.position.game
     if moves.kind not in (None, game.kind):
@@ -112,6 +116,8 @@ def play(before: Snapshot, moves: Moves, now: int) -> Change:
     snapshot = before
     results: list[Result] = []
     for action in moves.actions:
+        if only_light and game.is_heavy(snapshot.position.state):
+            raise _TooHeavy
         try:
             after = lifecycle.act(snapshot, moves.user, action, now)
         except Rejected as error:
@@ -126,7 +132,5 @@ def play(before: Snapshot, moves: Moves, now: int) -> Change:
 
 
 def _refuses_any_action(error: Rejected) -> bool:
-    return error.code in ("forbidden", "not_your_turn", "stale_action") or error.reason in (
-        "not_started",
-        "game_over",
-    )
+    cause = error.reason or error.code
+    return cause in ("forbidden", "not_your_turn", "stale_action", "not_started", "game_over")

@@ -1,0 +1,105 @@
+"""Ranks, and the standings of a database from before running games counted."""
+
+import random
+
+import pytest
+
+from fogtable.core.intervals import wilson
+from fogtable.service.accounts.users import house_bot
+from fogtable.service.ratings.leaderboards import Ratings
+from fogtable.service.tables import lifecycle
+from fogtable.service.tables.request import TableRequest, lay_table
+from fogtable.store import database, open_store
+from fogtable.store.accounts import User
+from fogtable.store.database import Statement
+from fogtable.store.transfer import copy_to_postgres
+
+pytestmark = pytest.mark.anyio
+
+BLUFFERS = ["bluffer"] * 3
+
+
+async def whole_leaderboard(ratings, name):
+    page = {"entries": [], "next_cursor": "0"}
+    entries = []
+    while page["next_cursor"]:
+        page = await ratings.leaderboard(name, page["next_cursor"], limit=7)
+        entries += page["entries"]
+    return entries
+
+
+async def assert_ranked(store, name, users):
+    """The pages and the profiles agree with a plain count of who is ahead."""
+    ratings = Ratings(store)
+    entries = await whole_leaderboard(ratings, name)
+    assert {entry["slug"] for entry in entries} == {user.slug for user in users}
+    for entry in entries:
+        assert entry["rank"] == 1 + sum(other["score"] > entry["score"] for other in entries)
+        assert (await ratings.of_user(User(entry["slug"], entry["name"])))[name] == entry
+    return entries
+
+
+async def test_ties_share_a_rank_as_scores_move_and_accounts_are_disabled(location):
+    store, chance = await open_store(location), random.Random(1)
+    users = [User(f"u_{number}", "A") for number in range(40)]
+    await store.write(*map(store.accounts.add, users))
+    for games in (1, 2):
+        updates = []
+        for user in users:
+            before = await store.standings.get("expert", user.slug)
+            score = chance.choice([0, 0.001, 0.25, 0.2501, 0.2502, 0.2499, chance.random()])
+            updates += store.standings.update(before, before._replace(games=games, score=score))
+        await store.write(*updates)
+    await store.write(*(store.accounts.set_disabled(user.slug, True) for user in users[:8]))
+    entries = await assert_ranked(store, "expert", users[8:])
+    assert len({entry["rank"] for entry in entries}) < len(entries)
+    assert "rank" not in (await Ratings(store).of_user(users[0]._replace(disabled=True)))["expert"]
+    await store.close()
+
+
+async def fill_as_first_released(location, records):
+    """Each user has `games`, `wins` and `running` rated games, and two that do not count."""
+    store = await open_store(location)
+    statements = [store.accounts.add(house_bot("bluffer"))]
+    for user, (games, wins, running) in records.items():
+        statements.append(store.accounts.add(user))
+        if games:
+            row = "INSERT INTO standings VALUES ('spy-alley', $1, $2, $3, 0, 0, 20, 3, 11)"
+            statements.append(Statement(row, (user.slug, games, wins)))
+        requests = [
+            *[TableRequest(kind="spy_alley", bots=BLUFFERS, rated=True)] * running,
+            TableRequest(kind="spy_alley", bots=BLUFFERS),
+            TableRequest(kind="minesweeper", rated=True),
+        ]
+        for request in requests:
+            last = lay_table(user, request, database.now())
+            statements += store.matches.add(last.saved(), last.entry)
+        ended = lifecycle.end(last, user, database.now())
+        statements += store.matches.update(last.table, ended.saved(), [ended.entry])
+    await store.write(*statements)
+    await store.close()
+
+
+@pytest.mark.parametrize("way", ["sqlite", "postgres", "copied to postgres"])
+async def test_an_old_database_opens_with_the_right_standings(way, request, tmp_path, monkeypatch):
+    chance, file = random.Random(2), tmp_path / "old.db"
+    totals = [(100, 0, 0), (10, 3, 0), (8, 3, 2), (0, 0, 2), (503, 503, 3)]
+    totals += [(games, chance.randint(0, games), 0) for games in chance.sample(range(1, 999), 25)]
+    records = {User(f"u_{number}", "A"): each for number, each in enumerate(totals)}
+    location = str(file) if way == "sqlite" else request.getfixturevalue("postgres").new_database()
+    first = database.migrations()[:1]
+    with monkeypatch.context() as released:
+        released.setattr(database, "migrations", lambda: first)
+        await fill_as_first_released(location if way == "postgres" else str(file), records)
+    if way == "copied to postgres":
+        await copy_to_postgres(file, location)
+
+    store = await open_store(location)
+    for user, (games, wins, running) in records.items():
+        (standing,) = (await store.standings.of_user(user.slug)).values()
+        assert (standing.games, standing.wins, standing.running) == (games, wins, running)
+        assert standing.score == wilson(wins, games + running)[0]  # exactly, or ties would split
+        assert (standing.mu, standing.sigma) == ((20, 3) if games else (None, None))
+    await assert_ranked(store, "spy-alley", [user for user in records if records[user][0]])
+    assert await store.standings.of_user(house_bot("bluffer").slug) == {}
+    await store.close()
