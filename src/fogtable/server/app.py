@@ -28,7 +28,7 @@ from fogtable.server.http.limits import Limits
 from fogtable.server.http.middleware import Gate
 from fogtable.server.http.responses import JsonResponse, fault, refusal
 from fogtable.server.http.routing import Otherwise
-from fogtable.server.mcp.http import McpEndpoint
+from fogtable.server.mcp.deferred import DeferredMcp
 from fogtable.server.rest.openapi import describe_api
 from fogtable.server.settings import Settings
 from fogtable.server.stateless import StatelessRoute
@@ -38,7 +38,7 @@ from fogtable.service.node import run_node
 def create_app(settings: Settings) -> ASGIApp:
     exit_with_parent()
     workers = Workers()
-    mcp = McpEndpoint(settings)
+    mcp = DeferredMcp(settings)
 
     @asynccontextmanager
     async def lifespan(app: object) -> AsyncIterator[dict[str, Any]]:
