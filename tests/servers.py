@@ -16,6 +16,12 @@ from fogtable.store import open_store
 COMMAND = [sys.executable, "-m", "fogtable"]
 
 
+def patched(module, **constants):
+    """The command, with some of a module's constants changed so that a test need not wait."""
+    change = f"import {module}; vars({module}).update({constants!r})"
+    return [sys.executable, "-c", f"{change}; from fogtable.cli import main; main()"]
+
+
 def environment(**more):
     """This process's environment, without any setting that would steer Fogtable."""
     ours = ("FOGTABLE_", "MINESWEEPER_")

@@ -57,7 +57,6 @@ def serve(
     ] = "0.1",
 ) -> None:
     """Serve the API, MCP and the spectator site on one port."""
-    from fogtable.server import run
     from fogtable.server.settings import Settings
 
     settings = Settings(
@@ -73,6 +72,8 @@ def serve(
         cors_origins=tuple(map(_origin, " ".join(cors_origin or ()).replace(",", " ").split())),
         stateless_dialect=stateless_dialect,
     )
+    from fogtable.server import run
+
     run.serve(settings, lambda url: print(_welcome(url, settings.public_url, db), flush=True))
 
 

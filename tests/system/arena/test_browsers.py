@@ -1,19 +1,12 @@
 """What browsers and caches rely on: CORS, HEAD, Vary, and a page when they ask too often."""
 
-import sys
-
 import pytest
 
 from tests.playing import refusal
-from tests.servers import Server
+from tests.servers import Server, patched
 
 FRONT = "https://front.example"
-FRUGAL = """
-from fogtable.cli import main
-from fogtable.server.http import limits
-limits.REQUESTS_PER_SECOND, limits.BURST = 0.01, 20
-main()
-"""
+FRUGAL = patched("fogtable.server.http.limits", REQUESTS_PER_SECOND=0.01, BURST=20)
 ACCEPTS = ["*/*", "application/json", "text/html", "text/plain"]
 
 
@@ -26,7 +19,7 @@ def shared(tmp_path_factory):
         *origins,
         *["--trusted-proxy", "127.0.0.1"],
         limits=True,
-        command=[sys.executable, "-c", FRUGAL],
+        command=FRUGAL,
     ) as running:
         yield running
     assert "Traceback" not in running.log, running.log

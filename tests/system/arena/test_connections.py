@@ -4,7 +4,6 @@ import http.client
 import json
 import select
 import socket
-import sys
 import time
 from contextlib import ExitStack, suppress
 
@@ -12,21 +11,16 @@ import psutil
 import pytest
 
 from fogtable.server.http.protocol import MAX_HEAD, MAX_HEADERS, MAX_PIPELINED
-from tests.servers import Server, eventually
+from tests.servers import Server, eventually, patched
 
-HASTY = """
-from fogtable.cli import main
-from fogtable.server.http import protocol
-protocol.PATIENCE_SECONDS, protocol.MAX_HELD = 1, 3 * 2**20
-main()
-"""
+HASTY = patched("fogtable.server.http.protocol", PATIENCE_SECONDS=1, MAX_HELD=3 * 2**20)
 LARGE_ANSWER = b"GET /new/500/500/1 HTTP/1.1\r\n"
 
 
 @pytest.fixture(scope="module")
 def hasty(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hasty")
-    with Server(folder, command=[sys.executable, "-c", HASTY]) as running:
+    with Server(folder, command=HASTY) as running:
         yield running
     assert "Traceback" not in running.log, running.log
 

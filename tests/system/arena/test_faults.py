@@ -18,11 +18,12 @@ from tests.postgres import Postgres
 from tests.servers import Server, eventually
 
 
-@pytest.fixture
-def arena(tmp_path):
+@pytest.fixture(scope="module")
+def arena(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("arena")
     with Postgres() as postgres:
         database = postgres.new_database()
-        with Server(tmp_path, db=database) as one, Server(tmp_path, db=database) as other:
+        with Server(folder, db=database) as one, Server(folder, db=database) as other:
             yield postgres, one, other
         assert "Traceback" not in one.log + other.log
 

@@ -1,7 +1,7 @@
 """Several nodes on one PostgreSQL database, each effect once."""
 
-import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 
 import psutil
@@ -9,13 +9,16 @@ import pytest
 
 from fogtable import verify
 from tests.playing import frames, plain_move
-from tests.servers import Player, Server, eventually, run_command
+from tests.servers import Player, Server, eventually, patched, run_command
 
 
 @pytest.fixture(scope="module")
 def nodes(tmp_path_factory, postgres):
     folder, database = tmp_path_factory.mktemp("nodes"), postgres.new_database()
-    with Server(folder, db=database) as one, Server(folder, db=database) as other:
+    node = partial(
+        Server, folder, db=database, command=patched("fogtable.service.accounts.signup", MIN_AGE=0)
+    )
+    with node() as one, node() as other:
         yield one, other
     assert one.log + other.log == ""
 
@@ -35,7 +38,6 @@ def at_once(function, arguments):
 
 def test_a_form_from_one_node_is_good_once_at_any(nodes):
     form = nodes[0].http.get("/users/new", headers={"Accept": "application/json"}).json()
-    time.sleep(3)
     answers = at_once(lambda node: node.http.post("/users", json={"name": "A", **form}), nodes * 3)
     assert sorted(answer.status_code for answer in answers) == [201] + [422] * 5
 

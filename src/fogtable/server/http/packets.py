@@ -1,4 +1,4 @@
-"""Sending each response in one packet. benchmarks/moves.py measures what it is worth."""
+"""Sending each response in one packet. benchmarks/packets.py measures what it is worth."""
 
 import asyncio
 from typing import Any, cast

@@ -50,19 +50,20 @@ def documented(
     """
     statuses = {400, 429, 503, *refusals, *([401, 403] if token else []), *([413] if body else [])}
     responses: dict[int, Json] = {
-        code: {"model": schemas.Error, "description": _REFUSALS[code]} for code in sorted(statuses)
+        code: {"description": _REFUSALS[code], "content": _json("Error")}
+        for code in sorted(statuses)
     }
+    responses[400]["model"] = schemas.Error  # once is enough, and each model slows the start
     responses[status] = {"model": answer} if answer else {}
     if also:
         # A page gives its errors as pages too.
         for code in responses if also == "text/html" else [status]:
-            responses[code]["content"] = {also: {"schema": {"type": "string"}}}
+            responses[code].setdefault("content", {})[also] = {"schema": {"type": "string"}}
     extra: Json = {}
     if token:
         extra["security"] = [{"token": []}, *([{}] if token == "optional" else [])]
     if body:
-        content = {"application/json": {"schema": _ref(body)}}
-        extra["requestBody"] = {"required": body_required, "content": content}
+        extra["requestBody"] = {"required": body_required, "content": _json(body)}
     if idempotent:
         extra["parameters"] = [_IDEMPOTENCY_KEY]
     return {"status_code": status, "responses": responses, "openapi_extra": extra}
@@ -122,6 +123,10 @@ def _add_schemas(components: Json) -> None:
 
 def _is(kind: str, **properties: Json) -> Json:
     return {"type": "object", "properties": {"kind": {"const": kind}, **properties}}
+
+
+def _json(name: str) -> Json:
+    return {"application/json": {"schema": _ref(name)}}
 
 
 def _ref(name: str) -> Json:
