@@ -18,35 +18,35 @@ from fogtable.games.minesweeper.rules.config import PRESETS
 
 
 def play(preset, name, seed):
-    """Whether the bot won, its luck-free score, and its CPU seconds."""
+    """Whether the bot won, its luck-free score, its reckless guesses and its CPU seconds."""
     match = fogtable.new_match("minesweeper", {"preset": preset, "flag_win": False}, seed)
     bot, luck = BOTS[name](Chance(seed, "bot")), Luck(Chance(seed, "luck"))
     alive, spent = True, 0.0
     while not match.outcome:
         start = time.process_time()
         action = bot(match.view())
-        after, _ = match.position.act(action)
+        match.position.act(action)
         spent += alive * (time.process_time() - start)
         if mines := luck.spare(match.position.state, action):
             alive = False
             match.redeal(mines)
-            match.act(action)
-        else:
-            match.position = after
+        match.act(action)
     won = bool(match.outcome.winner)
-    return won and alive, won * luck.weight, spent
+    return won and alive, won * luck.weight, match.review()["summary"]["reckless"], spent
 
 
 def measure(preset, name, seed, games):
-    wins, score, times = 0, Sample(), []
+    wins, reckless, score, times = 0, 0, Sample(), []
     for game in range(games):
-        won, weight, spent = play(preset, name, f"{seed}/{game}")
+        won, weight, guesses, spent = play(preset, name, f"{seed}/{game}")
         wins += won
+        reckless += guesses
         score.add(weight)
         times.append(1000 * spent)
     print(f"{name}, {preset}, {games} games, seed {seed}")
     print("  won        {:.2%} ({:.2%} to {:.2%})".format(wins / games, *wilson(wins, games)))
     print("  luck-free  {:.2%} ({:.2%} to {:.2%})".format(score.mean, *score.interval()))
+    print(f"  reckless   {reckless}")
     print(f"  CPU a game {sum(times) / games:.1f} ms, worst {max(times):.0f} ms", flush=True)
 
 

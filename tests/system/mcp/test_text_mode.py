@@ -208,7 +208,9 @@ async def test_a_rated_result_gives_the_rank_and_the_stats_the_mistakes_that_rec
         assert f"worst mistake was move 2, open (x={x}, y={y})" in await host("game_review", **game)
         shown = await host("game_end", **game_in(await host("user_start", rated=True)))
         stats = await host("user_stats")
-    standing = "score 0.000, won 0 of 1 game."
+    profile = server.http.get(f"/users/{user['slug']}", headers={"Accept": "application/json"})
+    rank = profile.json()["standings"]["beginner"]["rank"]
+    standing = f"beginner: rank {rank}, score 0.000, won 0 of 1 game."
     assert standing in shown
     assert standing in stats
     assert f"known_mine: 2 times in 2 games. Latest, move 2 of {game['public_id']}" in stats

@@ -23,14 +23,14 @@ def test_a_quick_person_gets_a_token_and_settings_to_paste(server, new_page):
     for host in ("Claude Code", "Codex"):
         command = page.locator(".snippet", has_text=host).locator("code").inner_text()
         assert token in command
-        assert f"{server.url}/mcp" in command
+        assert f"{server.url}/mcp/text" in command
     button = page.get_by_role("button", name="Copy: Any other MCP host")
     button.click()
     expect(button).to_have_text("Copied")
     settings = json.loads(page.evaluate("navigator.clipboard.readText()"))
     assert settings["mcpServers"]["fogtable"] == {
         "type": "http",
-        "url": f"{server.url}/mcp",
+        "url": f"{server.url}/mcp/text",
         "headers": {"Authorization": f"Bearer {token}"},
     }
 

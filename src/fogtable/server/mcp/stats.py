@@ -65,8 +65,10 @@ async def stats_of(caller: Caller, user: User) -> Result:
 
 
 def standing_in_words(leaderboard: str, entry: Entry) -> str:
-    rank = f"rank {entry['rank']}" if entry.get("rank") else "unranked"
+    rank = f"rank {entry['rank']}" if "rank" in entry else "unranked"
     games = count(entry["games"], "game")
+    if entry["running"]:
+        games += f", with {entry['running']} more running, which count as not won until they are"
     return f"{leaderboard}: {rank}, score {entry['score']:.3f}, won {entry['wins']} of {games}."
 
 

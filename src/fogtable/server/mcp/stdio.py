@@ -1,6 +1,7 @@
 """MCP on stdio, which forwards each call to a server."""
 
 import asyncio
+import time
 import uuid
 
 import httpx2
@@ -10,10 +11,12 @@ from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt,
 
 from fogtable.core.errors import Rejected, unreachable
 from fogtable.core.game import Json
+from fogtable.server.commands import MAX_WAIT
 from fogtable.server.mcp.server import PLAIN_PATH, TEXT_PATH, Context, build_server
 
 _PATIENCE = 55
 """Seconds for a call with all its tries: over the longest wait, and under the hosts' 60."""
+_SLACK = _PATIENCE - MAX_WAIT
 _WAITING_TOOLS = ("game_act", "game_wait")
 _ACCEPT = "application/json, text/event-stream"
 
@@ -55,17 +58,16 @@ async def _forward(
     http: httpx2.AsyncClient, path: str, name: str, arguments: Json
 ) -> types.CallToolResult:
     """Tries again through a restart. The key keeps a move from being made twice."""
-    key = {"Idempotency-Key": uuid.uuid4().hex}
-    params = {"name": name, "arguments": arguments}
-    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+    key, began = {"Idempotency-Key": uuid.uuid4().hex}, time.monotonic()
 
     async def send() -> types.CallToolResult:
+        # After a wait that was cut short, a second would outlast the host's patience.
+        is_late = name in _WAITING_TOOLS and time.monotonic() - began > _SLACK
+        params = {"name": name, "arguments": {**arguments, "wait": 0} if is_late else arguments}
+        message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
         try:
             return _result(await http.post(path, json=message, headers=key))
         except httpx2.TransportError as error:
-            if name in _WAITING_TOOLS and not isinstance(error, httpx2.ConnectError):
-                # The wait may have run nearly out, and a second would outlast the host's patience.
-                params["arguments"] = {**arguments, "wait": 0}
             raise _Outage(type(error).__name__) from None
 
     retrying = AsyncRetrying(

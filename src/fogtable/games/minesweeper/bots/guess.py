@@ -27,7 +27,7 @@ def safest_guess(odds: Odds) -> int:
 def best_guess(odds: Odds) -> int:
     """A search where that is small enough, then any toss that is due, then the best score.
 
-    A reckless guess is never made, though about once in a thousand games it looks the best.
+    A reckless guess is never made, though once in many hundred games it would be the best.
     """
     budget = Budget(_LOOKAHEAD_STEPS)
     scores: dict[int, float] = {}

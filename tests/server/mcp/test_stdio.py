@@ -1,0 +1,40 @@
+import json
+
+import httpx2
+import pytest
+
+from fogtable.server.mcp import stdio
+
+
+def answer(text, failed=False):
+    result = {"content": [{"type": "text", "text": text}], "isError": failed}
+    return httpx2.Response(200, json={"jsonrpc": "2.0", "id": 1, "result": result})
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(
+    ("fault", "slack", "wait"),
+    [
+        (httpx2.ConnectError("refused"), 60, 30),
+        (answer("unavailable: The database is away.", failed=True), 60, 30),
+        (httpx2.ReadError("cut while waiting"), 0.2, 0),
+        (httpx2.Response(502, text="A proxy lost the server while waiting"), 0.2, 0),
+    ],
+)
+async def test_a_second_try_has_the_same_key_and_waits_only_if_there_is_time(
+    fault, slack, wait, monkeypatch
+):
+    monkeypatch.setattr(stdio, "_SLACK", slack)
+    sent = []
+
+    def serve(request):
+        sent.append(request)
+        if len(sent) == 1 and isinstance(fault, Exception):
+            raise fault
+        return fault if len(sent) == 1 else answer("Your turn.")
+
+    async with httpx2.AsyncClient(transport=httpx2.MockTransport(serve)) as http:
+        result = await stdio._forward(http, "http://127.0.0.1/mcp/text", "game_act", {"wait": 30})
+    assert result.content[0].text == "Your turn."
+    assert len({request.headers["Idempotency-Key"] for request in sent}) == 1
+    assert [json.loads(each.content)["params"]["arguments"]["wait"] for each in sent] == [30, wait]
