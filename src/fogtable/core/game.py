@@ -3,19 +3,22 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, cast
 
 from pydantic import TypeAdapter
+from typing_extensions import TypeVar
 
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
 from fogtable.core.picture import Picture
+from fogtable.core.review import Review
 from fogtable.core.validation import read
 
 Config = TypeVar("Config")
 State = TypeVar("State")
 Action = TypeVar("Action")
 View = TypeVar("View")
+Graded = TypeVar("Graded", bound=Review, default=Any)
 
 Json = dict[str, Any]
 Event = Json
@@ -44,11 +47,12 @@ class Outcome(NamedTuple):
         return cls(data["winner"], data["reason"], tuple(data["ranks"]))
 
 
-class Game(ABC, Generic[Config, State, Action, View]):
+class Game(ABC, Generic[Config, State, Action, View, Graded]):
     """The rules of one game, as pure functions of immutable values.
 
-    A subclass names its four types and writes the abstract methods. Reading, writing and
-    schemas derive from the types. `fogtable.testing.check_game` tests the contracts below.
+    A subclass names its four types, with a fifth if it has its own `Review`, and writes the
+    abstract methods. Reading, writing and schemas derive from the types.
+    `fogtable.testing.check_game` tests the contracts below.
     """
 
     kind: ClassVar[str]
@@ -163,19 +167,16 @@ class Game(ABC, Generic[Config, State, Action, View]):
     def bots(self) -> Mapping[str, BotFactory[View, Action]]:
         return {}
 
-    def review(self, match: FinishedMatch) -> Json:
-        """`{"moves", "summary"}` for a finished match, with one entry for each action.
-
-        A one-seat game's leaderboards add up the summary's `blunders` and `graded`.
-        """
+    def review(self, match: FinishedMatch) -> Graded:
+        """A verdict for each action, and a summary."""
         moves = [{"verdict": "ungraded"} for move in match.moves if move.type == "action"]
-        return {"moves": moves, "summary": {"blunders": 0, "graded": 0}}
+        return cast(Graded, {"moves": moves, "summary": {"blunders": 0, "graded": 0}})
 
-    def review_text(self, review: Json) -> str:
+    def review_text(self, review: Graded) -> str:
         """A review, in short, for a model or a terminal."""
         return f"{self.title} has no grader."
 
-    def debrief(self, match: FinishedMatch, review: Json, seat: Viewer) -> str:
+    def debrief(self, match: FinishedMatch, review: Graded, seat: Viewer) -> str:
         """What one seat, or a spectator, can learn from a finished match and its review."""
         return self.review_text(review)
 
@@ -234,7 +235,7 @@ class Game(ABC, Generic[Config, State, Action, View]):
         return type(self), ()
 
 
-AnyGame = Game[Any, Any, Any, Any]
+AnyGame = Game[Any, Any, Any, Any, Any]
 
 
 def _dump(adapter: TypeAdapter[Any], value: object) -> Json:

@@ -100,8 +100,8 @@ class Match:
         """`view(seat)` as text for a model."""
         return self.game.text(self.view(seat))
 
-    def review(self) -> Json:
-        """A verdict for each action of the finished game, and a summary."""
+    def review(self) -> Any:
+        """The game's own kind of `Review`: a verdict for each action, and a summary."""
         if not self.outcome:
             raise Rejected("not_finished", "A game is reviewed once it is over.")
         return self.game.review(self)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _HEAVY_CELLS = 10_000
 
 
-class Minesweeper(Game[Config, State, Action, View]):
+class Minesweeper(Game[Config, State, Action, View, Review]):
     kind = "minesweeper"
     title = "Minesweeper"
     rules = text.RULES
@@ -88,14 +88,14 @@ class Minesweeper(Game[Config, State, Action, View]):
     def bots(self) -> Mapping[str, BotFactory[View, Action]]:
         return BOTS
 
-    def review(self, match: "Match") -> Json:
-        return dict(review_match(match))
+    def review(self, match: "Match") -> Review:
+        return review_match(match)
 
-    def review_text(self, review: Json) -> str:
-        return review_text(cast(Review, review))
+    def review_text(self, review: Review) -> str:
+        return review_text(review)
 
-    def debrief(self, match: "Match", review: Json, seat: Viewer) -> str:
-        return debrief(match, cast(Review, review))
+    def debrief(self, match: "Match", review: Review, seat: Viewer) -> str:
+        return debrief(match, review)
 
     def odds(self, view: View) -> Json:
         try:

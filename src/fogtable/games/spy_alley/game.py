@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -44,7 +44,7 @@ class SpyAlleyConfig(BaseModel):
     players: Annotated[int, Field(ge=MIN_PLAYERS, le=MAX_PLAYERS), AS_INTEGER] = MIN_PLAYERS
 
 
-class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
+class SpyAlley(Game[SpyAlleyConfig, State, Action, View, Review]):
     kind = "spy_alley"
     title = "Spy Alley"
     rules = RULES
@@ -136,16 +136,16 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View]):
     def bots(self) -> Mapping[str, BotFactory[View, Action]]:
         return BOTS
 
-    def review(self, match: Match) -> Json:
+    def review(self, match: Match) -> Review:
         assert match.outcome
         first = Position.first(self, match.position.config, match.position.seed)
-        return dict(review_of(list(steps_from(first, match.moves)), match.outcome))
+        return review_of(list(steps_from(first, match.moves)), match.outcome)
 
-    def review_text(self, review: Json) -> str:
-        return review_text(cast(Review, review))
+    def review_text(self, review: Review) -> str:
+        return review_text(review)
 
-    def debrief(self, match: Match, review: Json, seat: Viewer) -> str:
-        return debrief(cast(Review, review), seat) if seat else self.review_text(review)
+    def debrief(self, match: Match, review: Review, seat: Viewer) -> str:
+        return debrief(review, seat) if seat else self.review_text(review)
 
     def rate(self, config: Json, bots: Sequence[str]) -> tuple[SpyAlleyConfig, str]:
         chosen = self.read_config({"players": 4, **config})

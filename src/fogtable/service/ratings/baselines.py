@@ -9,6 +9,7 @@ from fogtable.core.game import AnyGame
 from fogtable.core.match import Match
 from fogtable.core.position import Position
 from fogtable.core.registry import leaderboards
+from fogtable.core.review import Totals
 from fogtable.runtime.workers import Workers
 from fogtable.service.accounts.users import house_bot
 from fogtable.service.ratings.scores import Result, with_result
@@ -66,5 +67,5 @@ def _play(game: AnyGame, leaderboard: str, bot: str, number: int) -> Result:
     assert match.outcome
     if opponents:
         return Result(seat, match.outcome)
-    summary = match.review()["summary"]
+    summary: Totals = match.review()["summary"]
     return Result(seat, match.outcome, summary["blunders"], summary["graded"])
