@@ -147,11 +147,31 @@ def test_an_action_outside_the_space_is_refused(action):
 
 @pytest.mark.parametrize(
     ("options", "reason"),
-    [({"mines": 81}, "do not fit"), ({"size": 5}, "size"), ({"max_steps": 0}, "max_steps")],
+    [
+        ({"mines": 81}, "do not fit"),
+        ({"size": 5}, "size"),
+        ({"max_steps": 0}, "max_steps"),
+        ({"flags": "no"}, "flags must be true or false"),
+    ],
 )
 def test_bad_options_are_refused_at_once(options, reason):
     with pytest.raises(fogtable.Rejected, match=reason):
         make(**options)
+
+
+def test_reset_refuses_options_and_leaves_the_game_as_it_was():
+    env, _ = started()
+    match = env.unwrapped.match
+    with pytest.raises(fogtable.Rejected, match="reset takes no options"):
+        env.reset(options={"preset": "expert"})
+    assert env.unwrapped.match is match
+
+
+def test_before_reset_the_error_says_to_reset():
+    env = make(render_mode="ansi").unwrapped
+    for call in (env.action_masks, env.render, lambda: env.step(0)):
+        with pytest.raises(gymnasium.error.ResetNeeded):
+            call()
 
 
 @pytest.mark.parametrize("missing", ["gymnasium", "pettingzoo"])

@@ -236,3 +236,12 @@ def test_misuse_is_refused_with_its_reason():
     for too_soon in (lambda: fresh.step(ROLL_DIE), fresh.agent_iter):
         with pytest.raises(ResetNeeded):
             too_soon()
+
+
+def test_reset_refuses_options_and_nothing_works_before_it():
+    env = spy_alley_v0.env(render_mode="ansi")
+    with pytest.raises(fogtable.Rejected, match="reset takes no options"):
+        env.reset(options={"players": 6})
+    for call in (env.last, env.render, lambda: env.observe("player_0"), lambda: env.match):
+        with pytest.raises(ResetNeeded):
+            call()

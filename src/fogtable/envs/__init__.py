@@ -15,4 +15,8 @@ from fogtable.envs import spy_alley_v0
 __all__ = ["spy_alley_v0"]
 
 gymnasium.register("fogtable/Minesweeper-v0", "fogtable.envs.minesweeper:MinesweeperEnv")
+gymnasium.register(
+    "fogtable/MinesweeperVector-v0",
+    vector_entry_point="fogtable.envs.minesweeper_vector:MinesweeperVectorEnv",
+)
 pettingzoo.register("aec", "fogtable/spy_alley-v0", spy_alley_v0.env)

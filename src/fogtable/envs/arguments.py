@@ -2,12 +2,15 @@
 
 import operator
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
 
 from fogtable.core.errors import malformed
-from fogtable.core.validation import quote
+from fogtable.core.validation import quote, truth
 
 
 def action_number(action: Any, actions: int) -> int:
@@ -18,11 +21,38 @@ def action_number(action: Any, actions: int) -> int:
     return number
 
 
-def step_limit(max_steps: Any) -> int:
-    number = _integer(max_steps)
+def action_numbers(sent: Any, games: int, actions: int) -> NDArray[np.intp]:
+    with suppress(ValueError):  # from a ragged list
+        numbers = np.asarray(sent)
+        is_one_each = numbers.shape == (games,) and numbers.dtype.kind in "iu"
+        if is_one_each and numbers.min() >= 0 and numbers.max() < actions:
+            return numbers.astype(np.intp, copy=False)
+    raise malformed(f"The actions must be {games} integers, each from 0 to {actions - 1}.")
+
+
+def positive(value: Any, name: str) -> int:
+    number = _integer(value)
     if number is None or number < 1:
-        raise malformed(f"max_steps must be an integer of at least 1, not {quote(max_steps)}.")
+        raise malformed(f"{name} must be an integer of at least 1, not {quote(value)}.")
     return number
+
+
+def checked_switch(value: Any, name: str) -> bool:
+    """Any text is true to Python, even "false"."""
+    try:
+        return truth(value) if isinstance(value, str) else bool(value)
+    except ValueError as error:
+        raise malformed(f"{name} {error}.") from None
+
+
+def refuse_options(options: Any) -> None:
+    if options:
+        raise malformed("reset takes no options. Give them when you make the environment.")
+
+
+def require_reset(is_running: object) -> None:
+    if not is_running:
+        raise ResetNeeded("No game is running. Call reset() first.")
 
 
 def checked_render_mode(mode: str | None, modes: Sequence[str]) -> str | None:

@@ -10,7 +10,15 @@ from numpy.typing import NDArray
 from fogtable.core.match import Match
 from fogtable.core.position import Position
 from fogtable.core.registry import find_game
-from fogtable.envs.arguments import action_number, checked_render_mode, match_seed, step_limit
+from fogtable.envs.arguments import (
+    action_number,
+    checked_render_mode,
+    checked_switch,
+    match_seed,
+    positive,
+    refuse_options,
+    require_reset,
+)
 from fogtable.envs.tiles import SYMBOLS, picture
 from fogtable.games.minesweeper.rules.actions import Action, ActionType
 from fogtable.games.minesweeper.rules.board import COVERED
@@ -47,21 +55,26 @@ class MinesweeperEnv(gymnasium.Env[Array, np.int64]):
         self._config = self._game.read_config({"flag_win": False, **config})
         self._shape = (self._config.height, self._config.width)
         self._cells = self._config.height * self._config.width
-        self._flags = flags
+        self._flags = flags = checked_switch(flags, "flags")
         self._actions = self._cells * (len(_ACTION_TYPES) if flags else 1)
-        self._max_steps = 2 * self._actions if max_steps is None else step_limit(max_steps)
+        self._max_steps = (
+            2 * self._actions if max_steps is None else positive(max_steps, "max_steps")
+        )
         self.observation_space = spaces.Box(0, len(SYMBOLS) - 1, self._shape, np.int8)
         self.action_space = spaces.Discrete(self._actions)
+        self._was_reset = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
+        refuse_options(options)
         super().reset(seed=seed)
         dealt = Position.first(self._game, self._config, match_seed(seed, self.np_random))
-        self.match = Match(dealt)
+        self.match, self._was_reset = Match(dealt), True
         self._steps = 0
         return self._observe()
 
     def step(self, action: np.int64 | int) -> tuple[Array, float, bool, bool, Info]:
         """A masked action changes nothing and earns nothing, but counts towards `max_steps`."""
+        require_reset(self._was_reset)
         number = action_number(action, self._actions)
         match, reward = self.match, 0.0
         legal = bool(self._mask[number])
@@ -79,9 +92,11 @@ class MinesweeperEnv(gymnasium.Env[Array, np.int64]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The current mask, under the name that sb3-contrib's MaskablePPO asks for."""
+        require_reset(self._was_reset)
         return self._mask.astype(bool)
 
     def render(self) -> Any:
+        require_reset(self._was_reset)
         if self.render_mode == "ansi":
             return self.match.text()
         if self.render_mode == "rgb_array":

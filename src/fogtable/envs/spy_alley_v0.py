@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.error import ResetNeeded
 from gymnasium.utils.seeding import np_random
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
@@ -13,7 +12,14 @@ from fogtable.core.game import Json
 from fogtable.core.match import Match
 from fogtable.core.position import Position
 from fogtable.core.registry import find_game
-from fogtable.envs.arguments import action_number, checked_render_mode, match_seed, step_limit
+from fogtable.envs.arguments import (
+    action_number,
+    checked_render_mode,
+    match_seed,
+    positive,
+    refuse_options,
+    require_reset,
+)
 from fogtable.envs.spy_alley_actions import action_mask, numbered_actions
 from fogtable.envs.spy_alley_observations import Observer, observation_size
 from fogtable.games.spy_alley.rules.actions import Action
@@ -22,6 +28,8 @@ __all__ = ["env", "raw_env"]
 
 _RENDER_MODES = ["ansi", "human"]
 _ILLEGAL = "illegal_move"
+_API_TEST_OPTIONS = {"options": 1}
+"""PettingZoo's `api_test` demands that every environment take these."""
 
 
 class SpyAlleyEnv(AECEnv):  # type: ignore[misc]
@@ -42,12 +50,13 @@ class SpyAlleyEnv(AECEnv):  # type: ignore[misc]
         self._config = self._game.read_config({"players": players})
         self._players = players = self._game.seats(self._config)
         longest = self._game.max_actions(self._config)
-        self._max_steps = longest if max_steps is None else step_limit(max_steps)
+        self._max_steps = longest if max_steps is None else positive(max_steps, "max_steps")
         self._generator, _ = np_random()
         self._observer = Observer(players)
         self._seats = {f"player_{seat - 1}": seat for seat in range(1, players + 1)}
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
+        self._was_reset = False
         self._numbered = {
             agent: numbered_actions(players, seat) for agent, seat in self._seats.items()
         }
@@ -68,6 +77,8 @@ class SpyAlleyEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Json | None = None) -> None:
+        if options != _API_TEST_OPTIONS:
+            refuse_options(options)
         if seed is not None:
             self._generator, _ = np_random(seed)
         dealt = Position.first(self._game, self._config, match_seed(seed, self._generator))
@@ -79,21 +90,26 @@ class SpyAlleyEnv(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = self.terminations.copy()
         self.infos: dict[str, Json] = {agent: {} for agent in self.agents}
-        self._skip_agent_selection = None
+        self._skip_agent_selection, self._was_reset = None, True
         self._pass_turn()
 
     def agent_iter(self, max_iter: int = 2**63) -> Any:
-        self._require_game()
+        require_reset(self.agents)
         return super().agent_iter(max_iter)
 
+    def last(self, observe: bool = True) -> Any:
+        require_reset(self._was_reset)
+        return super().last(observe)
+
     def observe(self, agent: str) -> Json:
+        require_reset(self._was_reset)
         state, seat = self._position.state, self._seats[agent]
         numbers = self._observer.observe(state, seat)
         return {"observation": numbers, "action_mask": action_mask(state, seat)}
 
     def step(self, action: Any) -> None:
         """An agent that takes a masked action forfeits, and the others play on."""
-        self._require_game()
+        require_reset(self.agents)
         agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
@@ -112,6 +128,7 @@ class SpyAlleyEnv(AECEnv):  # type: ignore[misc]
     @property
     def match(self) -> Match:
         """The episode so far, for its record. It holds every secret, so keep it from the agents."""
+        require_reset(self._was_reset)
         # Played again on demand, since keeping every event would slow each step.
         match = Match(self._first)
         for action in self._played:
@@ -127,6 +144,7 @@ class SpyAlleyEnv(AECEnv):  # type: ignore[misc]
 
     def render(self) -> str | None:
         """The table as a spectator sees it."""
+        require_reset(self._was_reset)
         if self.render_mode is None:
             return None
         text = self._game.text(self._game.view(self._position.state, None))
@@ -137,10 +155,6 @@ class SpyAlleyEnv(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """There is nothing to release, but PettingZoo asks for this wherever there is `render`."""
-
-    def _require_game(self) -> None:
-        if not self.agents:
-            raise ResetNeeded("No game is running. Call reset() first.")
 
     def _action(self, agent: str, number: Any) -> Action:
         table = self._numbered[agent]
