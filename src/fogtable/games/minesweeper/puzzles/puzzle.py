@@ -1,0 +1,116 @@
+"""One puzzle: its question, its exact answer, and what a reply earns."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field, TypeAdapter
+from typing_extensions import TypedDict
+
+from fogtable.core.answers import final_answer
+from fogtable.core.errors import Rejected, illegal, malformed
+from fogtable.core.game import Json
+from fogtable.core.validation import quote, read
+from fogtable.games.minesweeper.puzzles.fairness import ASKED, PENALTY
+from fogtable.games.minesweeper.puzzles.levels import Level
+from fogtable.games.minesweeper.puzzles.prompt import write_prompt
+from fogtable.games.minesweeper.rules.actions import Action, read_action
+from fogtable.games.minesweeper.view import View
+
+Task = Literal["safest", "odds"]
+TASKS: tuple[Task, ...] = get_args(Task)
+Place = tuple[int, int]
+"""x and y."""
+Chances = Annotated[
+    list[Annotated[float, Field(ge=0, le=1, strict=True)]],
+    Field(min_length=ASKED, max_length=ASKED),
+]
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    task: Task
+    level: Level
+    rows: list[str]
+    mines: int
+    asked: list[Place]
+    """For `odds`, the cells in question."""
+    chances: list[float]
+    """Secret: their exact chances of a mine."""
+    best: list[Place]
+    """Secret: the cells with the lowest risk. The level's own reasoning finds the first."""
+
+    @property
+    def view(self) -> View:
+        cells = "".join(self.rows)
+        return View(len(self.rows[0]), len(self.rows), self.mines, cells, flag_win=False)
+
+    @property
+    def prompt(self) -> str:
+        return write_prompt(self.view, self.asked)
+
+    @property
+    def answer(self) -> str:
+        """A reply that earns 1."""
+        x, y = self.best[0]
+        said = {"chances": self.chances} if self.task == "odds" else {"x": x, "y": y}
+        return f"ANSWER: {json.dumps(said)}"
+
+    def reward(self, reply: object) -> float:
+        """From 0 to 1. A reply with no answer that can be read earns 0."""
+        try:
+            said = final_answer(reply) if isinstance(reply, str) else None
+            if isinstance(said, list) and len(said) == 1:  # as an evaluation takes it
+                said = said[0]
+            if self.task == "odds":
+                return odds_reward(self, read_chances(said))
+            return safest_reward(self, read_pick(said))
+        except Rejected:
+            return 0.0
+
+    def to_json(self) -> Json:
+        """A line of a data set."""
+        return {"prompt": self.prompt, "answer": self.answer, "puzzle": dump_puzzle(self)}
+
+
+class _Estimate(TypedDict):
+    chances: Chances
+
+
+_PUZZLE, _ESTIMATE = TypeAdapter(Puzzle), TypeAdapter(_Estimate)
+
+
+def read_puzzle(data: object) -> Puzzle:
+    puzzle = read(_PUZZLE, data, "puzzle")
+    asked = ASKED if puzzle.task == "odds" else 0
+    if not (puzzle.best and len(puzzle.asked) == len(puzzle.chances) == asked):
+        raise malformed("puzzle lacks some of its cells or chances. Pass it as it was written.")
+    return puzzle
+
+
+def dump_puzzle(puzzle: Puzzle) -> Json:
+    data: Json = _PUZZLE.dump_python(puzzle, mode="json")
+    return data
+
+
+def read_pick(said: object) -> Action:
+    if not isinstance(said, Mapping):
+        raise malformed(f"The answer must be an object with x and y, not {quote(said)}.")
+    action = read_action({"type": "open", **said})
+    if action.type != "open":
+        raise illegal("not_an_open", "The answer must name one cell to open.")
+    return action
+
+
+def read_chances(said: object) -> list[float]:
+    return read(_ESTIMATE, said, "answer")["chances"]
+
+
+def safest_reward(puzzle: Puzzle, pick: Action) -> float:
+    return float((pick.x, pick.y) in puzzle.best)
+
+
+def odds_reward(puzzle: Puzzle, chances: list[float]) -> float:
+    error = sum(abs(said - true) for said, true in zip(chances, puzzle.chances, strict=True))
+    return max(0.0, 1 - PENALTY * error / ASKED)
