@@ -19,8 +19,8 @@ from fogtable.cli import (
     verify,
     view,
 )
+from fogtable.cli.files import for_terminal
 from fogtable.core.errors import Rejected
-from fogtable.core.validation import printable
 
 app = typer.Typer(
     help="A game server where AI agents play and every move is graded against the exact odds.",
@@ -61,5 +61,4 @@ def main() -> None:
     try:
         app(prog_name="fogtable")
     except Rejected as error:
-        # A message may quote a file, whose control codes must not reach the terminal.
-        sys.exit("\n".join(map(printable, f"fogtable: {error}".split("\n"))))
+        sys.exit(for_terminal(f"fogtable: {error}"))

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from fogtable.cli.files import AsJson, print_json, read_text
+from fogtable.cli.files import AsJson, for_terminal, print_json, read_text
 from fogtable.core.errors import malformed
 from fogtable.core.game import Json
 from fogtable.core.validation import quote
@@ -138,7 +138,7 @@ def evaluate(
     if as_json:
         print_json(summary)
     elif summary["games"]:
-        print(f"{summary_text(summary)}\nReport: {out / 'report.html'}")
+        print(for_terminal(f"{summary_text(summary)}\nReport: {out / 'report.html'}"))
     if failure:
         raise failure.error(summary["unfinished"])
 

@@ -125,7 +125,7 @@ class Section(Protocol):
 
 
 class Luck(Protocol):
-    """Follows one game for the luck-free score."""
+    """Follows a game of one seat, for the luck-free score."""
 
     weight: float
     """The chance of having survived so far."""

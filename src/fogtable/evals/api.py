@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
-from fogtable.core.errors import malformed
+from fogtable.core.errors import malformed, unreachable
 from fogtable.core.game import Json
 from fogtable.core.validation import quote
 from fogtable.evals.agents.agent import MODEL_PREFIX, Agent, find_agent
@@ -51,7 +51,7 @@ def evaluate(
 
     Without `out`, no file is kept. If games are left unfinished, this raises `Rejected`.
     """
-    # Worker processes would import the caller's script again, so a bot needs to be asked to.
+    # Worker processes import the caller's script again, so a bot has them only if asked.
     is_file = isinstance(agent, str) and ":" in agent
     player, settings = prepare(
         agent,
@@ -78,7 +78,9 @@ def evaluate(
         playing = play_run(player, settings, games, Path(folder).expanduser(), same_agent)
         summary, failure = _run_aside(playing)
     if failure:
-        raise failure.error(summary["unfinished"])
+        error = failure.error(summary["unfinished"]) if out else unreachable(f"{failure.cause}.")
+        error.add_note(failure.cause.details)
+        raise error
     return summary
 
 

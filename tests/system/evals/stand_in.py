@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+from collections import Counter
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -22,11 +23,12 @@ def safest_cell(prompt):
     return {"x": cell % width, "y": cell // width}
 
 
-def says(text, call=None, finish="stop"):
-    message = {"role": "assistant", "content": text}
-    if call:
-        function = {"name": call[0], "arguments": call[1]}
-        message["tool_calls"] = [{"id": "call_1", "type": "function", "function": function}]
+def says(text, *calls, finish="stop", **fields):
+    """Each call is a tool's name and its arguments, as text."""
+    message = {"role": "assistant", "content": text, **fields}
+    for number, (name, arguments) in enumerate(calls):
+        call = {"id": f"call_{number}", "function": {"name": name, "arguments": arguments}}
+        message.setdefault("tool_calls", []).append({**call, "type": "function"})
     return 200, {
         "id": "reply",
         "object": "chat.completion",
@@ -51,7 +53,9 @@ class StandIn(ThreadingHTTPServer):
         self.answer = plays_well
         """From the last message to a status and a body."""
         self.requests = []
-        self.options = ("-M", f"base_url=http://127.0.0.1:{self.server_port}/v1")
+        self.served = Counter()
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.options = ("-M", f"base_url={self.url}")
         # The OpenAI client still tries three times, without Inspect's long waits between.
         self.options += ("-M", f"api_key={KEY}", "-G", "max_retries=0")
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -65,7 +69,12 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request)
-        status, body = self.server.answer(request["messages"][-1]["content"])
+        last = request["messages"][-1]["content"] if "messages" in request else None
+        status, body = self.server.answer(last)
+        if isinstance(body, dict) and "prompt_tokens" in (usage := body.get("usage") or {}):
+            self.server.served.update(
+                input=usage["prompt_tokens"], output=usage["completion_tokens"]
+            )
         data = body if isinstance(body, bytes) else json.dumps(body).encode()
         with suppress(ConnectionError):  # A test may have killed the client.
             self.send_response(status)

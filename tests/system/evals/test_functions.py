@@ -56,6 +56,15 @@ def play(view):
     assert one["illegal_moves"] == 0 < one["moves"]
 
 
+def test_a_change_to_a_module_that_it_imports_is_noticed(out, function):
+    function(FIRST_COVERED, "helper.py")
+    agent = function("def play(view):\n    import helper\n    return helper.first_covered(view)")
+    evaluate(out, agent, 1)
+    function(FIRST_COVERED.replace('"open"', '"flag"'), "helper.py")
+    with pytest.raises(Rejected, match="A module that the agent's file imports has changed"):
+        evaluate(out, agent, 2)
+
+
 @pytest.mark.parametrize(
     ("crash", "complaint"),
     [

@@ -1,5 +1,7 @@
 """The suites as Inspect tasks, played by Inspect's mock provider."""
 
+from itertools import count
+
 import pytest
 
 import fogtable
@@ -62,6 +64,21 @@ def test_every_suite_is_a_task(run_task):
 def test_inspects_own_limit_ends_a_game(run_task):
     [log] = run_task(["expert"], careful, {"games": 1}, token_limit=300)
     assert log.samples[0].scores["outcome"].answer == "inspect_limit"
+
+
+def test_a_filtered_reply_is_asked_for_again_and_a_spoilt_game_is_left_out(run_task):
+    calls = count()
+
+    def filtering(*arguments):
+        # Each of the first game's three attempts, and then the second game's first.
+        output = careful(*arguments)
+        output.choices[0].stop_reason = "content_filter" if next(calls) < 4 else "stop"
+        return output
+
+    [log] = run_task(["beginner"], filtering, {"games": 2, "max_moves": 2}, max_samples=1)
+    assert log.status == "success", log.error
+    [played] = [sample.store["result"] for sample in log.samples if sample.scores]
+    assert (played["illegal_moves"], played["calls"], played["input_tokens"]) == (0, 3, 300)
 
 
 def test_a_providers_failure_is_an_error_and_no_lost_game(run_task):

@@ -80,6 +80,7 @@ def test_a_providers_passing_failures_change_no_result(tmp_path, provider):
     stormy = evaluate(tmp_path / "stormy", MODEL, 2, *provider.options)
     assert without_spending(stormy) == without_spending(expected)
     assert next(calls) == stormy["calls"] == 2 * expected["moves"]
+    assert stormy["tokens"]["input"] == provider.served["input"] - expected["tokens"]["input"]
 
 
 @pytest.mark.parametrize("status", [429, 401])

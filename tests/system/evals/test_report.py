@@ -80,3 +80,7 @@ def test_the_report_stands_alone_in_light_and_dark_and_text_stays_text(run):
             page.emulate_media(color_scheme=scheme)
             colours.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
         assert len(colours) == 2
+
+        card.get_by_role("link", name="Replay").click()
+        page.wait_for_url(f"**/replays/{game['index']}.html#{game['worst_mistake']['action']}")
+        page.get_by_text(game["worst_mistake"]["explanation"][:20]).first.wait_for()

@@ -73,6 +73,8 @@ def test_other_settings_are_refused_and_change_nothing(out):
         ("random", ["--seed", "7"], 'seed was "0", not "7"'),
         ("random", ["--luck-free"], "luck_free was false, not true"),
         ("random", ["--max-moves", "5"], "max_moves was 162, not 5"),
+        ("random", ["--batch"], "batch was false, not true"),
+        ("random", ["--config", "mines=11"], 'config was {}, not .*"mines": 11'),
     ]:
         with pytest.raises(Rejected, match=complaint):
             evaluate(out, agent, 9, *options)
@@ -90,6 +92,8 @@ def test_other_settings_are_refused_and_change_nothing(out):
         ("random", 1, ["--suite", "huge"], "suite must be one of beginner"),
         ("random", 1, ["--suite", "spy-alley", "--luck-free"], "needs exact odds"),
         ("random", 1, ["-G", "temperature=0"], "for model: agents only"),
+        ("random", 1, ["--price", "0,25,2"], "--price takes dollars"),
+        ("random", 1, ["--prompt", "nowhere.txt"], "Cannot read nowhere.txt"),
         ("random", 1, ["-M", "sk-secret"], r"^-M takes KEY=VALUE\.$"),
     ],
 )

@@ -3,11 +3,15 @@
 import json
 import shutil
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 
 from fogtable import Rejected, verify
+from fogtable.core.registry import find_game
+from fogtable.evals.runs.suites import find_suite
 from tests.system.evals.commands import evaluate, fogtable, record
+from tests.system.evals.stand_in import MODEL
 
 FIXTURE = Path(__file__).parents[2] / "evals" / "fixtures" / "run-v1"
 SETTINGS = "--seed", "fixture", "--luck-free", "--baseline"
@@ -38,6 +42,26 @@ def test_it_resumes_and_compares(old):
     assert (found["games"], found["difference"], found["measure"]) == (2, 0, "luck_free")
 
 
+def test_what_it_never_counted_is_unknown_and_not_zero(old):
+    for games, known in ((2, None), (3, 1)):
+        summary = evaluate(old, "random", games, *SETTINGS)
+        assert [summary[name] for name in ("calls", "cut_off", "reckless", "swaps")] == [None] * 4
+        assert (summary["excess_risk"] or {}).get("games") == known
+        assert summary["abandoned"] == 0
+
+
+def test_its_unfinished_replies_are_not_paid_for_again(out, provider):
+    evaluate(out, MODEL, 1, *provider.options, "--max-moves", 1)
+    (out / "games.jsonl").write_text("")
+    view = find_game("minesweeper").dump_view(find_suite("beginner").deal("0", 0).view())
+    turn = f"0/{crc32(json.dumps(view, sort_keys=True).encode()):08x}"
+    reply = [{"type": "flag", "x": 8, "y": 8}, "", "As 0.1.0 kept it.", 7, 2]
+    (out / "replies" / "0.jsonl").write_text(json.dumps([turn, reply]) + "\n")
+    summary = evaluate(out, MODEL, 1, *provider.options, "--max-moves", 1)
+    assert (summary["tokens"], len(provider.requests)) == ({"input": 7, "output": 2}, 1)
+    assert record(out, 0)["moves"][1]["comment"] == "As 0.1.0 kept it."
+
+
 def test_it_needs_no_records_and_survives_a_windows_editor(old):
     shutil.rmtree(old / "records")
     for path in (old / "run.json", old / "games.jsonl"):
@@ -55,6 +79,7 @@ def test_it_needs_no_records_and_survives_a_windows_editor(old):
         ("games.jsonl", "\n", "\r", "Line 1 of .* is not valid JSON"),
         ("games.jsonl", '"won":', "", "Line 1 of .* is not valid JSON"),
         ("games.jsonl", '"won":', '"lost":', "Line 1 of .* line.won is missing"),
+        ("games.jsonl", '"index":1', '"index":0', "two of its lines have the index 0"),
     ],
 )
 def test_a_newer_or_damaged_run_is_refused_untouched(old, file, text, damage, complaint):

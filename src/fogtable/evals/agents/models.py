@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 from collections.abc import Awaitable, Callable
+from contextvars import Context
 from hashlib import sha256
 from io import StringIO
 from pathlib import Path
@@ -68,7 +69,7 @@ class ModelAgent:
         try:
             model = get_model(self._name, config=self._config, memoize=False, **self._arguments)
         except Exception as error:
-            said = Secrets(self._arguments, self._config.model_dump()).hide(error)
+            said = Secrets(self._arguments, self._config.model_dump()).hide_in_error(str(error))
             message = re.sub(r"\[/?(bold|blue)[a-z ]*\]|ERROR:", "", said)
             raise misconfigured(f"Cannot use {self._name}: {one_line(message)}.") from None
         self._provider = Provider(model)
@@ -79,8 +80,8 @@ class ModelAgent:
         """Answers one seat's turns in one game."""
         assert self._provider
         player = ModelPlayer(self._provider, settings, seat, files)
-        # Inspect keeps a transcript of every call for as long as the calling task lives.
-        return lambda turn: asyncio.create_task(player(turn))
+        # Inspect keeps every call for as long as its context lives, so each turn has a new one.
+        return lambda turn: asyncio.create_task(player(turn), context=Context())
 
     async def play(self, run: Run, index: int) -> Finished:
         trial = Trial(run.settings, index)

@@ -79,7 +79,7 @@ class Provider:
         is_cut = bool(output and not failure and self._is_cut_off(output, tokens[1]))
         spent = Spent(calls, int(is_cut), *tokens)
         self.spent, self.replies = self.spent.plus(spent), self.replies + (not failure)
-        self.failure = failure and self.secrets.hide(failure)
+        self.failure = failure and self.secrets.hide_in_error(failure)
         self._is_reached |= not (error and _is_no_connection(error))
         return Response(output, choice, self.failure, spent)
 

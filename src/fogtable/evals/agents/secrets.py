@@ -8,13 +8,14 @@ from typing import Any
 _HIDDEN = "[hidden]"
 _SECRET_NAME = re.compile(r"(key|token|secret|password|headers|query)$", re.IGNORECASE)
 _SHORTEST_KEY = 8
-"""A shorter one, such as "none", stands in for a key, and may well be a word of a reply."""
+"""A shorter one, such as "none", may well be a word of a reply."""
 
 
 class Secrets:
     def __init__(self, *options: dict[str, Any]) -> None:
         """Takes the values that are named like secrets, in the options and the environment."""
-        keys = {key for each in (*options, dict(os.environ)) for key in _secrets_in(each)}
+        self._given = {key for each in options for key in _secrets_in(each) if key}
+        keys = {*self._given, *_secrets_in(dict(os.environ))}
         real = sorted((key for key in keys if len(key) >= _SHORTEST_KEY), key=len, reverse=True)
         self._pattern = re.compile("|".join([*map(re.escape, real), r"(?<=://)[^/@\s]+(?=@)"]))
 
@@ -27,6 +28,13 @@ class Secrets:
         if said is None or isinstance(said, int | float):
             return said
         return self._pattern.sub(_HIDDEN, str(said)).encode(errors="replace").decode()
+
+    def hide_in_error(self, error: str) -> str:
+        """Here a short key is hidden too."""
+        text: str = self.hide(error)
+        for key in self._given:
+            text = re.sub(rf"(?<!\w){re.escape(key)}(?!\w)", _HIDDEN, text)
+        return text
 
 
 def _secrets_in(options: dict[str, Any], all_of_them: bool = False) -> Iterator[str]:

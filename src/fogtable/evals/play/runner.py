@@ -20,12 +20,15 @@ RESUME = "Run the same command again to resume."
 class Failure(NamedTuple):
     """Why some games are unfinished."""
 
-    cause: str
-    remedy: str
+    cause: AgentFailed
+    game: int
+    log: Path
 
     def error(self, unfinished: int) -> Rejected:
-        left = f"Games unfinished, and not counted as lost: {unfinished}."
-        return unreachable(f"{self.cause}. {left} {self.remedy}")
+        return unreachable(
+            f"{self.cause} (game {self.game}; see {self.log}). Games unfinished, and not counted "
+            f"as lost: {unfinished}. {self.cause.remedy or RESUME}"
+        )
 
 
 async def play_run(
@@ -59,7 +62,8 @@ async def play_all(
     """Plays `lanes` games at once, and begins no more once `patience` have failed in a row."""
     waiting, log = (index for index in indices), out / "errors.log"
     log.unlink(missing_ok=True)
-    reported, failures_in_a_row = None, 0
+    reported: Failure | None = None
+    failures_in_a_row = 0
 
     async def lane() -> None:
         nonlocal reported, failures_in_a_row
@@ -68,9 +72,8 @@ async def play_all(
                 await play(index)
                 failures_in_a_row = 0
             except AgentFailed as failure:
-                if not reported or failure.remedy:
-                    cause = f"{failure} (game {index}; see {log})"
-                    reported = Failure(cause, failure.remedy or RESUME)
+                if not reported or (failure.remedy and not reported.cause.remedy):
+                    reported = Failure(failure, index, log)
                 with log.open("a", encoding="utf-8", errors="replace") as file:
                     print(f"Game {index}: {failure.summary}\n{failure.details}", file=file)
                 failures_in_a_row += 1

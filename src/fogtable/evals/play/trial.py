@@ -12,8 +12,7 @@ from fogtable.core.errors import Rejected, illegal
 from fogtable.core.evaluation import RANDOM_BOT, Refused, Suite
 from fogtable.core.game import Json
 from fogtable.core.match import Match
-from fogtable.core.position import Position
-from fogtable.core.record import replay
+from fogtable.core.position import Move, Position
 from fogtable.evals.play.turn import MAX_BATCH, Player, Refusal, Reply, Turn, excerpt
 from fogtable.evals.runs.result import Spent
 from fogtable.evals.runs.settings import Settings, suite_of
@@ -155,13 +154,18 @@ class Trial:
         move = before.act(action)[1] if self.luck else None
         if self.luck and move and (secrets := self.luck.spare(before.state, move.action)):
             if self.plain is match:
-                self.plain = replay(match.record(), match.game)
-                self.plain.act(action)
+                self.plain = self._played_again([*match.moves, move])
             match.redeal(secrets)
         match.act(action)
         if match.last_action_id == before.last_action_id:
             typed = match.game.read_action(before.state, _without_envelope(action))
             raise illegal("no_effect", self._evaluation.explain_no_effect(match.view(), typed))
+
+    def _played_again(self, moves: list[Move]) -> Match:
+        match = self.suite.deal(self.settings.seed, self.index)
+        for move in moves[len(match.moves) :]:
+            match.act(move.action)
+        return match
 
     def _reason_to_stop(self, seat: int) -> str | None:
         agent, settings = self.agents[seat], self.settings

@@ -9,8 +9,14 @@ from fogtable.evals.report import text
 
 
 def write_page(path: Path, template: str, **values: object) -> None:
-    page = _templates().get_template(template).stream(**values)
-    page.dump(str(path), "utf-8", "replace")
+    draft = path.with_suffix(".new")
+    _templates().get_template(template).stream(**values).dump(str(draft), "utf-8", "replace")
+    draft.replace(path)
+
+
+def is_fresh(page: Path, source: Path) -> bool:
+    """Whether a page that is costly to make is already there, and no older than its source."""
+    return page.exists() and page.stat().st_mtime_ns >= source.stat().st_mtime_ns
 
 
 @cache

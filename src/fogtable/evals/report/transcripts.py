@@ -1,6 +1,6 @@
 """Each game's transcript as a page, beside its JSON Lines."""
 
-from fogtable.evals.report.pages import write_page
+from fogtable.evals.report.pages import is_fresh, write_page
 from fogtable.evals.runs.result import Result
 from fogtable.evals.runs.run import GameFiles, Run
 from fogtable.evals.runs.transcripts import read_transcript
@@ -30,8 +30,6 @@ def write_transcript(files: GameFiles, title: str) -> bool:
     source, page = files.transcript, files.transcript.with_suffix(".html")
     if not source.exists():
         return False
-    if not page.exists() or page.stat().st_mtime_ns < source.stat().st_mtime_ns:
-        draft = page.with_suffix(".new")
-        write_page(draft, "transcript.html", title=title, exchanges=read_transcript(source))
-        draft.replace(page)
+    if not is_fresh(page, source):
+        write_page(page, "transcript.html", title=title, exchanges=read_transcript(source))
     return True

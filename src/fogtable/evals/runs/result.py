@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import orjson
 from pydantic import NonNegativeInt
 
 from fogtable.core.evaluation import Figures, Share
@@ -35,6 +36,10 @@ class Result(Figures):
     def abandoned(self) -> bool:
         """Whether the graded game met a limit, and so was spared the moves that were left."""
         return self.ending == self.stopped_by
+
+    def to_line(self) -> bytes:
+        first = {"index": self.index, "seat": self.seat, "won": self.won}
+        return orjson.dumps(first | self.model_dump(), option=orjson.OPT_APPEND_NEWLINE)
 
 
 class Finished(NamedTuple):

@@ -101,7 +101,7 @@ class RunWriter(Run):
         with files.record.open("wb") as file:
             write(file, record, sync=is_paid)
         offset, sync = self.file.tell(), is_paid or time.monotonic() > self._synced + 1
-        write(self.file, result.model_dump_json().encode() + b"\n", sync)
+        write(self.file, result.to_line(), sync)
         self._offsets[result.index] = offset
         self.finished += 1
         if sync:

@@ -9,7 +9,7 @@ from fogtable.core.errors import malformed
 from fogtable.core.evaluation import MAX_MOVES, Suite
 from fogtable.core.game import Json
 from fogtable.core.match import read_seed
-from fogtable.core.validation import read
+from fogtable.core.validation import quote, read
 from fogtable.evals.runs.suites import find_suite
 
 MAX_GAMES = 10_000_000
@@ -95,4 +95,6 @@ def suite_of(settings: Settings) -> Suite:
 
 def _configured(name: str, changes: Json | None) -> Suite:
     suite = find_suite(name)
+    if not isinstance(changes, dict | None):
+        raise malformed(f"config must be a dict, not {quote(changes)}.")
     return suite.evaluation.configure(suite, changes) if changes else suite

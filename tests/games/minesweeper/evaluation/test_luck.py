@@ -43,6 +43,17 @@ def chording(view):
     return move("flag", 5) if view.cells[5] == "F" else careful(view)
 
 
+def hasty(view):
+    """A batch of two guesses, of which the first may open the second."""
+    covered = [cell for cell, shown in enumerate(view.cells) if shown == "#"]
+    return [careful(view), move("open", covered[-1])]
+
+
+def moves_of(player, view):
+    moves = player(view)
+    return moves if isinstance(moves, list) else [moves]
+
+
 def exact_win_rate(player):
     """Plays every layout, with the plain rules alone."""
     wins = []
@@ -52,18 +63,20 @@ def exact_win_rate(player):
         match.position = match.position._replace(state=state)
         match.act(CORNER)
         while not match.outcome:
-            match.act(player(match.view()))
+            for action in moves_of(player, match.view()):
+                if not match.outcome:
+                    match.act(action)
         wins.append(match.outcome.winner == 1)
     return fmean(wins)
 
 
 def play(player, games):
-    settings = new_settings("test", "beginner", "tiny", luck_free=True)
+    settings = new_settings("test", "beginner", "tiny", luck_free=True, batch=True)
     for index in range(games):
-        yield Trial(settings, index, TINY).play(lambda turn: Reply([player(turn.view)]))
+        yield Trial(settings, index, TINY).play(lambda turn: Reply(moves_of(player, turn.view)))
 
 
-@pytest.mark.parametrize("player", [careful, careless, chording])
+@pytest.mark.parametrize("player", [careful, careless, chording, hasty])
 def test_the_score_matches_an_exactly_known_win_rate(player):
     trials = list(play(player, 1200))
     scores, wins = list(map(luck_free_score, trials)), [float(is_won(each)) for each in trials]

@@ -1,0 +1,104 @@
+"""`fogtable.evaluate`, as a notebook calls it."""
+
+import asyncio
+import json
+import random
+import re
+from functools import partial
+
+import pytest
+
+import fogtable
+from fogtable import Rejected
+from tests.example import ROOT
+
+evaluate = partial(fogtable.evaluate, games=3, baseline=False)
+
+
+def opener(skip=0):
+    def play(view):
+        covered = [cell for cell, shown in enumerate(view.cells) if shown == "#"]
+        y, x = divmod(covered[-skip], view.width)
+        return {"type": "open", "x": x, "y": y, "comment": "long " * 500}
+
+    return play
+
+
+def test_it_plays_a_closure_inside_a_running_loop_and_gives_the_summary(tmp_path):
+    async def cell():
+        return evaluate(opener(), suite="beginner", seed=1, out=tmp_path / "run")
+
+    summary = asyncio.run(cell())
+    assert summary == json.loads((tmp_path / "run" / "summary.json").read_text())
+    assert (summary["agent"], summary["seed"], summary["games"]) == ("play", "1", 3)
+    assert summary["calls"] == summary["moves"] > summary["illegal_moves"] == 0
+    assert evaluate(opener(), seed=1) == summary
+
+
+def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
+    blocks = re.findall(
+        "```python\n(.*?)```", (ROOT / "docs/evaluation.md").read_text("utf-8"), re.S
+    )
+    (example,) = (block for block in blocks if "fogtable.evaluate" in block)
+    monkeypatch.chdir(tmp_path)
+    exec(example, {})
+    assert 0.5 < float(capsys.readouterr().out) < 1
+    assert (tmp_path / "runs" / "a" / "replays").is_dir()
+
+
+def test_it_resumes_the_same_function_and_refuses_another(tmp_path):
+    calls = 0
+
+    def counting(view):
+        nonlocal calls
+        calls += 1
+        return opener()(view)
+
+    first = evaluate(counting, out=tmp_path / "counting")
+    assert evaluate(counting, out=tmp_path / "counting") == first
+    assert calls == first["calls"]
+    evaluate(opener(0), out=tmp_path / "closure")
+    with pytest.raises(Rejected, match="changed since"):
+        evaluate(opener(1), out=tmp_path / "closure")
+
+
+def test_a_function_that_raises_shows_its_traceback_and_leaves_random_alone():
+    before = random.getstate()
+    with pytest.raises(Rejected, match="<lambda> raised ZeroDivisionError") as raised:
+        evaluate(lambda view: 1 / 0)
+    assert "1 / 0" in raised.value.__notes__[0]
+    assert random.getstate() == before
+
+
+def test_a_list_is_a_batch_only_where_batches_are_allowed():
+    def play(view):
+        return [opener(1)(view), opener(2)(view)]
+
+    assert evaluate(play)["endings"] == {"illegal_moves": 3}
+    batched = evaluate(play, batch=True)
+    assert batched["illegal_moves"] == 0 < batched["calls"] < batched["moves"]
+
+
+def test_giving_up_shows_beside_a_clean_blunder_rate():
+    summary = evaluate(lambda view: None)
+    assert (summary["blunders"]["count"], summary["excess_risk"]["mean"]) == (0, 0)
+    assert summary["abandoned"] == 3
+
+
+def test_a_bot_plays_any_game_by_its_kind():
+    assert evaluate("safest", "Minesweeper", config={"mines": 1})["wins"] == 3
+    assert evaluate("random", "spy_alley", games=1, config={"players": 2})["suite"] == "spy-alley"
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ({"games": "3"}, "--games must be from 1"),
+        ({"history": 2}, "for model: agents only"),
+        ({"price": (-1, 2)}, "price.0 must be greater"),
+        ({"config": [1]}, "config must be"),
+    ],
+)
+def test_bad_input_names_its_cause(options, complaint):
+    with pytest.raises(Rejected, match=complaint):
+        evaluate("random", **options)
