@@ -166,7 +166,7 @@ async def test_a_batch_keeps_what_it_played_before_a_refusal_or_a_mine(server):
     async with text_host(server) as host:
         game = game_in(await host("game_create", **DEAL))
         shown = await host("game_open_cells", **game, cells=[CORNER, CORNER], comment="A corner")
-        assert shown.startswith("Played 1 of 2 cells. Open by their turn: 1.")
+        assert shown.startswith("Played 1 of 2 cells. Already open by then: 1.")
         safe = [cell for cell in cells(board_in(shown).board, "#") if cell not in MINES]
         shown = await host("game_open_cells", **game, cells=[safe[0], {"x": 99, "y": 0}, safe[-1]])
         assert "(x=99, y=0) was refused" in shown

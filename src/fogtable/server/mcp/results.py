@@ -59,7 +59,7 @@ def batch_note(cells: Sequence[Place], results: Sequence[Json]) -> str:
     sentences = [f"Played {statuses['played']} of {count(len(cells), 'cell')}."]
     if statuses["no_effect"]:
         hint = "" if statuses["played"] else f" {_AXES}"
-        sentences.append(f"Open by their turn: {statuses['no_effect']}.{hint}")
+        sentences.append(f"Already open by then: {statuses['no_effect']}.{hint}")
     sentences += [
         f"(x={cell.x}, y={cell.y}) was refused: {result['message']}"
         for cell, result in zip(cells, results, strict=True)

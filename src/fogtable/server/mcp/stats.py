@@ -68,7 +68,7 @@ def standing_in_words(leaderboard: str, entry: Entry) -> str:
     rank = f"rank {entry['rank']}" if "rank" in entry else "unranked"
     games = count(entry["games"], "game")
     if entry["running"]:
-        games += f", with {entry['running']} more running, which count as not won until they are"
+        games += f" ({entry['running']} more running, scored as not won so far)"
     return f"{leaderboard}: {rank}, score {entry['score']:.3f}, won {entry['wins']} of {games}."
 
 
