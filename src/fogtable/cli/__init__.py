@@ -13,6 +13,7 @@ from fogtable.cli import (
     database,
     evaluate,
     mcp,
+    puzzles,
     review,
     serve,
     user,
@@ -38,6 +39,7 @@ app.command()(review.review)
 app.command()(view.view)
 app.command("eval")(evaluate.evaluate)
 app.command()(compare.compare)
+app.command()(puzzles.puzzles)
 
 
 def _print_version(asked: bool) -> None:

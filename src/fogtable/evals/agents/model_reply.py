@@ -71,10 +71,7 @@ class Reader:
         if is_cut_off:
             # The chat template may have opened its reasoning, so any ANSWER may be a draft.
             raise malformed("It was cut off.")
-        actions = marked_actions(message.text)
-        if len(self._schemas) == 1:  # The only kind of move need not be named.
-            return [{self._key: next(iter(self._schemas))} | action for action in actions]
-        return actions
+        return marked_actions(message.text)
 
     def _of_call(self, name: str, arguments: Json) -> Json:
         takes_key = self._key in self._schemas.get(name, {}).get("properties", ())

@@ -132,7 +132,7 @@ class Trial:
             problem = reply.problem or f"It holds {len(reply.actions)} moves. Send {wanted}."
             return Refusal(None, reply.text, problem)
         agent, faced, text = self.agents[seat], self.match.position, reply.text
-        for action in reply.actions:
+        for action in map(self._named, reply.actions):
             is_first = self.match.position is faced
             try:
                 self._act(_with_comment(action, text))
@@ -147,6 +147,13 @@ class Trial:
             if self.match.to_move != seat or agent.moves >= self.settings.max_moves:
                 break
         return None
+
+    def _named(self, action: Json) -> Json:
+        """A game's only kind of move need not be named."""
+        key = self.match.game.action_key
+        if key not in action and len(kinds := self._evaluation.action_schemas()) == 1:
+            return {key: next(iter(kinds)), **action}
+        return action
 
     def _act(self, action: Json) -> None:
         match, before = self.match, self.match.position

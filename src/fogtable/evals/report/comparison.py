@@ -4,11 +4,13 @@ from fogtable.core.english import count
 from fogtable.core.game import Json
 from fogtable.evals.report.text import percent, points, points_span
 
+_MEASURES = {"win_rate": "Win rates", "luck_free": "Luck-free scores", "reward": "Rewards"}
+
 
 def comparison_text(comparison: Json, first: str, second: str) -> str:
     """`first` and `second` name the runs."""
     games, more, difference = (comparison[key] for key in ("games", "more_games", "difference"))
-    measure = "Luck-free scores" if comparison["measure"] == "luck_free" else "Win rates"
+    measure = _MEASURES[comparison["measure"]]
     scores = (
         f"{name} ({side['agent']}) {percent(side['score'])}"
         for name, side in ((first, comparison["first"]), (second, comparison["second"]))

@@ -22,9 +22,12 @@ def compare_runs(first: Run, second: Run) -> Json:
                 f"{first.path} and {quote(other)} in {second.path}. Play both with one {name}."
             )
     luck_free = first.settings.luck_free and second.settings.luck_free
+    measure = "luck_free" if luck_free else "win_rate"
+    if first.suite.evaluation.is_puzzle:
+        measure = "reward"
     firsts, seconds, differences = Sample(), Sample(), Sample()
     for pair in zip(_shared(first, second), _shared(second, first), strict=True):
-        one, other = ((each.luck_free or 0.0) if luck_free else each.won for each in pair)
+        one, other = (_score(each, measure) for each in pair)
         firsts.add(one)
         seconds.add(other)
         differences.add(one - other)
@@ -36,7 +39,7 @@ def compare_runs(first: Run, second: Run) -> Json:
     return {
         "difference": differences.mean,
         "interval": [low, high],
-        "measure": "luck_free" if luck_free else "win_rate",
+        "measure": measure,
         "games": games,
         "settled": settled,
         "more_games": None if needed is None else needed - games,
@@ -44,6 +47,11 @@ def compare_runs(first: Run, second: Run) -> Json:
         "second": {"agent": second.settings.agent, "score": seconds.mean},
         "warnings": list(_warnings(first, second, games)),
     }
+
+
+def _score(result: Result, measure: str) -> float:
+    scores = {"win_rate": result.won, "luck_free": result.luck_free, "reward": result.reward}
+    return scores[measure] or 0.0
 
 
 def _shared(run: Run, other: Run) -> Iterator[Result]:

@@ -12,6 +12,7 @@ from fogtable.core.match import Match
 from fogtable.games.minesweeper.evaluation import drawing
 from fogtable.games.minesweeper.evaluation.figures import figures_of
 from fogtable.games.minesweeper.evaluation.luck import Luck
+from fogtable.games.minesweeper.evaluation.puzzles import PUZZLE_SUITES
 from fogtable.games.minesweeper.review.grades import BLUNDERS
 from fogtable.games.minesweeper.rules.actions import Action
 from fogtable.games.minesweeper.rules.config import Config, read_config
@@ -30,6 +31,7 @@ class MinesweeperEvaluation(Evaluation):
             self._suite("intermediate", "intermediate", start=2),
             self._suite("expert", "expert", start=3),
             self._suite("expert-classic", "expert", start=None),
+            *PUZZLE_SUITES,
         )
 
     def plain_suite(self) -> Suite:

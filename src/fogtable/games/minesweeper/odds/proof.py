@@ -61,6 +61,13 @@ def name_cell(view: View, cell: int) -> str:
     return f"(x={cell % view.width}, y={cell // view.width})"
 
 
+def name_proof(view: View, proof: Proof) -> str:
+    reasons = [name_numbers(view, proof.numbers)] if proof.numbers else []
+    if proof.mines_left is not None:
+        reasons.append(f"the mine total ({proof.mines_left} of {view.mines} still to find)")
+    return " with ".join(reasons)
+
+
 def name_numbers(view: View, numbers: Sequence[int]) -> str:
     names = [f"the {view.cells[cell]} at {name_cell(view, cell)}" for cell in numbers]
     if len(names) > _MOST_NAMED:

@@ -26,7 +26,7 @@ def hides_its_best(position: Position) -> bool:
     frontier = position.frontier
     if position.settled.safe.bit_count() * _PICKS_FOR_A_HIT > len(frontier):
         return False  # as below, without counting layouts
-    return position.best <= frontier.keys() and _mostly_miss(position, _suspects(position))
+    return position.best <= frontier.keys() and _mostly_miss(position, suspects(position))
 
 
 def has_clear_best(position: Position) -> bool:
@@ -40,12 +40,12 @@ def has_clear_best(position: Position) -> bool:
 
 def defeats_hunches(position: Position) -> bool:
     """Whether each rule of thumb misses, even if it is told which cells are certain mines."""
-    suspects = _suspects(position)
+    cells = suspects(position)
     # Where one number shows a safe cell, setting the found mines aside is the reasoning asked for.
     looks = glances(position, finding_mines=not position.settled.safe)
-    for values in zip(*(looks[cell] for cell in suspects), strict=True):
+    for values in zip(*(looks[cell] for cell in cells), strict=True):
         lowest = min(values)
-        picks = [cell for cell, value in zip(suspects, values, strict=True) if value == lowest]
+        picks = [cell for cell, value in zip(cells, values, strict=True) if value == lowest]
         if not _mostly_miss(position, picks):
             return False
     return True
@@ -88,7 +88,7 @@ def _weights(position: Position) -> dict[int, int]:
     return odds.frontier | dict.fromkeys(mines, odds.total) | dict.fromkeys(safe, 0)
 
 
-def _suspects(position: Position) -> list[int]:
+def suspects(position: Position) -> list[int]:
     """The frontier, without its certain mines."""
     return [cell for cell, weight in _weights(position).items() if weight < position.odds.total]
 

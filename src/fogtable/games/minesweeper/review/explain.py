@@ -1,7 +1,7 @@
 """Why a move was a mistake, and what the player could have done instead."""
 
 from fogtable.games.minesweeper.odds import Budget, OverBudget
-from fogtable.games.minesweeper.odds.proof import name_cell, name_numbers, prove
+from fogtable.games.minesweeper.odds.proof import name_cell, name_proof, prove
 from fogtable.games.minesweeper.review.grades import Grade, Place
 from fogtable.games.minesweeper.review.knowledge import Knowledge
 from fogtable.games.minesweeper.review.text import percent
@@ -23,13 +23,10 @@ def explain(
     def fact(cell: int, is_mine: bool) -> tuple[str, list[Place] | None]:
         claim = f"{name_cell(view, cell)} was {'a certain mine' if is_mine else 'certainly safe'}"
         try:
-            numbers, mines_left = prove(view, settled, cell, is_mine, Budget(_PROOF_STEPS, budget))
+            proof = prove(view, settled, cell, is_mine, Budget(_PROOF_STEPS, budget))
         except OverBudget:
             return claim, None
-        reasons = [name_numbers(view, numbers)] if numbers else []
-        if mines_left is not None:
-            reasons.append(f"the mine total ({mines_left} of {view.mines} still to find)")
-        return f"{claim}, given {' with '.join(reasons)}", list(map(place, numbers))
+        return f"{claim}, given {name_proof(view, proof)}", list(map(place, proof.numbers))
 
     if grade["type"] == "flag":
         fault, safe = "The flag was wrong: ", [played]

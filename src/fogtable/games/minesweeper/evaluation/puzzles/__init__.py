@@ -1,0 +1,22 @@
+"""The puzzles in `fogtable eval`."""
+
+from fogtable.core.evaluation import Suite
+from fogtable.core.match import Match, new_match
+from fogtable.games.minesweeper.evaluation.puzzles.games import OddsPuzzle, PuzzleGame, SafestPuzzle
+from fogtable.games.minesweeper.puzzles.puzzle import dump_puzzle
+from fogtable.games.minesweeper.puzzles.supply import make_puzzle
+
+
+class PuzzleSuite(Suite):
+    def deal(self, seed: str, index: int) -> Match:
+        """Item `index` of `puzzles.generate`, for the same seed."""
+        assert isinstance(self.game, PuzzleGame)
+        puzzle = make_puzzle(seed, self.game.read_config(self.config).level, self.game.task, index)
+        return new_match(self.game, {**self.config, "puzzle": dump_puzzle(puzzle)}, seed)
+
+
+PUZZLE_SUITES = (
+    PuzzleSuite("puzzles", SafestPuzzle(), {}, max_moves=1),
+    PuzzleSuite("puzzles-deep", SafestPuzzle(), {"level": "deep"}, max_moves=1),
+    PuzzleSuite("puzzles-odds", OddsPuzzle(), {"level": "deep"}, max_moves=1),
+)
