@@ -16,6 +16,7 @@ from fogtable.cli import (
     puzzles,
     review,
     serve,
+    tournament,
     user,
     verify,
     view,
@@ -40,6 +41,7 @@ app.command()(view.view)
 app.command("eval")(evaluate.evaluate)
 app.command()(compare.compare)
 app.command()(puzzles.puzzles)
+app.command()(tournament.tournament)
 
 
 def _print_version(asked: bool) -> None:

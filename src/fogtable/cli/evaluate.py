@@ -1,10 +1,12 @@
 """`fogtable eval`."""
 
+import asyncio
 import json
 import sys
+from collections.abc import Coroutine
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -13,6 +15,8 @@ from fogtable.core.errors import malformed
 from fogtable.core.game import Json
 from fogtable.core.validation import quote
 from fogtable.evals.runs.settings import DEFAULT_MAX_TOKENS
+
+T = TypeVar("T")
 
 _LIMITS, _MODELS = "Limits", "Models"
 
@@ -102,10 +106,8 @@ def evaluate(
     generate: Generate = None,
 ) -> None:
     """Play an agent on a suite of seeded deals, and report how well it did."""
-    import asyncio
-
     from fogtable.evals.api import prepare
-    from fogtable.evals.play.runner import RESUME, play_run
+    from fogtable.evals.play.runner import play_run
     from fogtable.evals.report.text import summary_text
 
     # Providers' libraries print as they please.
@@ -130,17 +132,24 @@ def evaluate(
             history=history,
             price=None if price is None else read_price(price),
         )
-        try:
-            summary, failure = asyncio.run(play_run(player, settings, games, out, same_agent))
-        except KeyboardInterrupt:
-            print(f"fogtable: Stopped. Finished games are kept in {out}. {RESUME}")
-            raise typer.Exit(130) from None
+        summary, failure = resumably(play_run(player, settings, games, out, same_agent), out)
     if as_json:
         print_json(summary)
     elif summary["games"]:
         print(for_terminal(f"{summary_text(summary)}\nReport: {out / 'report.html'}"))
     if failure:
         raise failure.error(summary["unfinished"])
+
+
+def resumably(playing: Coroutine[Any, Any, T], out: Path) -> T:
+    """Runs the games, and at Ctrl-C says how to go on."""
+    from fogtable.evals.play.runner import RESUME
+
+    try:
+        return asyncio.run(playing)
+    except KeyboardInterrupt:
+        print(f"fogtable: Stopped. Finished games are kept in {out}. {RESUME}")
+        raise typer.Exit(130) from None
 
 
 def read_prompt(path: Path) -> str:

@@ -95,9 +95,7 @@ def prepare(
     **options: Any,
 ) -> tuple[Agent, Settings]:
     """Checks all that was asked, before anything is started or written."""
-    check_range("--games", games, MAX_GAMES)
-    if concurrency is not None:
-        check_range("--concurrency", concurrency, MAX_CONCURRENCY)
+    check_sizes(games, concurrency)
     player = find_agent(agent, find_suite(str(suite)), concurrency, model_args, generate, pool)
     settings = new_settings(suite=suite, **options, **player.identity)
     is_model = settings.agent.startswith(MODEL_PREFIX)
@@ -106,7 +104,13 @@ def prepare(
     return player, settings
 
 
-def check_range(option: str, value: object, most: int) -> None:
+def check_sizes(games: int, concurrency: int | None) -> None:
+    _check_range("--games", games, MAX_GAMES)
+    if concurrency is not None:
+        _check_range("--concurrency", concurrency, MAX_CONCURRENCY)
+
+
+def _check_range(option: str, value: object, most: int) -> None:
     if type(value) is not int or not 1 <= value <= most:
         raise malformed(f"{option} must be from 1 to {most:,}, not {quote(value)}.")
 

@@ -36,7 +36,7 @@ class Function:
         self._function, self._name, self._file = function, name, file
         self._takes_error = "error" in inspect.signature(function).parameters
 
-    def player(self, game: AnyGame, settings: Settings, index: int) -> Player:
+    def player(self, game: AnyGame, settings: Settings, index: int | str) -> Player:
         """Answers the turns of one game."""
         # A function that uses `random` then plays a deal the same way in whichever process.
         random.seed(Chance(settings.seed, f"function/{index}").seed())

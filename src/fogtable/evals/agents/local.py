@@ -33,18 +33,13 @@ class BotAgent:
         pass
 
     async def play(self, run: Run, index: int) -> Finished:
-        return await self._in_pool(_play_bot, run.settings, index)
+        return await self.in_pool(_play_bot, run.settings, index)
 
     async def stop(self) -> None:
         await self._pool.close()
 
-    async def _in_pool(self, function: Callable[..., T], *arguments: Any) -> T:
-        try:
-            return await self._pool.run(function, *arguments)
-        except Rejected as error:
-            if error.code != "unavailable":
-                raise
-            raise AgentFailed(f"The process that ran {self.identity['agent']} died") from None
+    async def in_pool(self, function: Callable[..., T], *arguments: Any) -> T:
+        return await run_in(self._pool, self.identity["agent"], function, *arguments)
 
 
 class FunctionAgent(BotAgent):
@@ -59,12 +54,12 @@ class FunctionAgent(BotAgent):
 
     async def start(self) -> None:
         try:
-            self.identity["imports"] = await self._in_pool(functions.check, *self.source)
+            self.identity["imports"] = await self.in_pool(functions.check, *self.source)
         except AgentFailed as failure:
             raise malformed(f"{failure}.") from None
 
     async def play(self, run: Run, index: int) -> Finished:
-        return await self._in_pool(functions.play, *self.source, run.settings, index)
+        return await self.in_pool(functions.play, *self.source, run.settings, index)
 
 
 class CallableAgent(BotAgent):
@@ -79,11 +74,20 @@ class CallableAgent(BotAgent):
         self._callers_random = random.getstate()
 
     async def play(self, run: Run, index: int) -> Finished:
-        return await self._in_pool(self._function.play, run.settings, index)
+        return await self.in_pool(self._function.play, run.settings, index)
 
     async def stop(self) -> None:
         await super().stop()
         random.setstate(self._callers_random)
+
+
+async def run_in(pool: Pool, agent: str, function: Callable[..., T], *arguments: Any) -> T:
+    try:
+        return await pool.run(function, *arguments)
+    except Rejected as error:
+        if error.code != "unavailable":
+            raise
+        raise AgentFailed(f"The process that ran {agent} died") from None
 
 
 def _play_bot(settings: Settings, index: int) -> Finished:

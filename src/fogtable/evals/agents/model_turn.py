@@ -17,10 +17,10 @@ from fogtable.evals.agents.model_reply import Reader, exchange_of
 from fogtable.evals.agents.prompts import Prompts
 from fogtable.evals.agents.provider import Provider, Response
 from fogtable.evals.play.turn import Reply, Turn
+from fogtable.evals.runs.folder import GameFiles
 from fogtable.evals.runs.jsonl import append
 from fogtable.evals.runs.replies import StoredReply, read_replies
 from fogtable.evals.runs.result import Spent
-from fogtable.evals.runs.run import GameFiles
 from fogtable.evals.runs.settings import Settings, suite_of
 
 ATTEMPTS = 3

@@ -24,8 +24,9 @@ from fogtable.evals.agents.secrets import Secrets
 from fogtable.evals.play.scoring import finish
 from fogtable.evals.play.trial import Trial
 from fogtable.evals.play.turn import Reply, Turn
+from fogtable.evals.runs.folder import GameFiles
 from fogtable.evals.runs.result import Finished
-from fogtable.evals.runs.run import GameFiles, Run
+from fogtable.evals.runs.run import Run
 from fogtable.evals.runs.settings import Settings
 from fogtable.runtime.text import decode
 

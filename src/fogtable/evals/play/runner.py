@@ -42,9 +42,8 @@ async def play_run(
             async def play(index: int) -> None:
                 run.add(*await agent.play(run, index))
 
-            waiting = (index for index in range(games) if not run.has(index))
             async with showing_progress(games, lambda: (run.finished, agent.status)):
-                failure = await play_all(play, waiting, agent.lanes, agent.patience, out)
+                failure = await play_all(play, run.missing(), agent.lanes, agent.patience, out)
             return write_reports(run), failure
     except OSError as error:
         raise malformed(f"Cannot use {error.filename or out}: {error.strerror}.") from None

@@ -24,7 +24,7 @@ def write_reports(run: Run) -> Summary:
                 part.add(result)
             for section in sections:
                 section.add(result.index, result)
-    for reply in run.unfinished_replies():
+    for _, reply in run.unfinished_replies():
         tally.add_unfinished(reply.spent)
     summary = tally.summary(run)
     (run.path / "summary.json").write_text(json.dumps(summary, indent=2) + "\n", "utf-8")

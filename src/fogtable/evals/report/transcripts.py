@@ -1,8 +1,9 @@
 """Each game's transcript as a page, beside its JSON Lines."""
 
 from fogtable.evals.report.pages import is_fresh, write_page
+from fogtable.evals.runs.folder import GameFiles
 from fogtable.evals.runs.result import Result
-from fogtable.evals.runs.run import GameFiles, Run
+from fogtable.evals.runs.run import Run
 from fogtable.evals.runs.transcripts import read_transcript
 
 _LISTED = 1000

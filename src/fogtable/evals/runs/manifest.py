@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel, Field, TypeAdapter
 
@@ -11,36 +11,46 @@ from fogtable.core.errors import malformed
 from fogtable.evals.runs.jsonl import checked, parse, write
 from fogtable.evals.runs.settings import MAX_GAMES, Settings
 
-RUN_FORMAT = "fogtable.run"
-RUN_VERSION = 1
-
 _MAX_BYTES = 2**21
+_MAKERS = {"fogtable.run": "fogtable eval", "fogtable.tournament": "fogtable tournament"}
 
 
-class Manifest(BaseModel):
-    format: Literal["fogtable.run"] = "fogtable.run"
-    version: int = RUN_VERSION
+class Header(BaseModel):
+    format: str
+    version: int
     written_by: str = f"fogtable {__version__}"
     games: int = Field(ge=1, le=MAX_GAMES)
+
+
+class Manifest(Header):
+    format: Literal["fogtable.run"] = "fogtable.run"
+    version: int = 1
     settings: Settings
 
 
-def read_manifest(folder: Path) -> Manifest:
+AnyManifest = TypeVar("AnyManifest", bound=Header)
+
+
+def read_manifest(folder: Path, kind: type[AnyManifest]) -> AnyManifest:
     path = folder / "run.json"
+    wanted, version = (kind.model_fields[name].default for name in ("format", "version"))
     if not path.is_file():
-        raise malformed(f"{folder} is not a run: it has no run.json. fogtable eval makes one.")
+        raise malformed(f"{folder} is not a run: it has no run.json. {_MAKERS[wanted]} makes one.")
     with path.open("rb") as file:
         data = parse(file.read(_MAX_BYTES), str(path))
-    if not isinstance(data, dict) or data.get("format") != RUN_FORMAT:
-        raise malformed(f'{folder} is not a run: its run.json lacks "format": "{RUN_FORMAT}".')
-    if data.get("version") != RUN_VERSION:
+    found = str(data.get("format")) if isinstance(data, dict) else ""
+    if found not in _MAKERS:
+        raise malformed(f'{folder} is not a run: its run.json lacks "format": "{wanted}".')
+    if found != wanted:
+        raise malformed(f"{folder} was made by {_MAKERS[found]}, not by {_MAKERS[wanted]}.")
+    if data.get("version") != version:
         raise malformed(
-            f"This Fogtable reads runs of version {RUN_VERSION} only. Upgrade it to read {folder}."
+            f"This Fogtable reads runs of version {version} only. Upgrade it to read {folder}."
         )
-    return checked(TypeAdapter(Manifest), data, f"{path} is damaged: run")
+    return checked(TypeAdapter(kind), data, f"{path} is damaged: run")
 
 
-def write_manifest(folder: Path, manifest: BaseModel) -> None:
+def write_manifest(folder: Path, manifest: Header) -> None:
     draft = folder / "run.json.new"
     with draft.open("wb") as file:
         write(file, manifest.model_dump_json(indent=2).encode() + b"\n")

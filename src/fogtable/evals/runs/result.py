@@ -33,6 +33,10 @@ class Result(Figures):
     last_illegal_error: str | None = None
 
     @property
+    def is_paid(self) -> bool:
+        return self.input_tokens + self.output_tokens > 0
+
+    @property
     def abandoned(self) -> bool:
         """Whether the graded game met a limit, and so was spared the moves that were left."""
         return self.ending == self.stopped_by
