@@ -9,16 +9,21 @@ import pytest
 from fogtable import Rejected
 from fogtable.server.http.limits import Allowance, address_of
 from tests.playing import refusal
-from tests.servers import Server, eventually
+from tests.servers import Server, eventually, patched
 
 LIMITED = (429, "rate_limited")
+NO_FORM_AGE = patched("fogtable.service.accounts.signup", MIN_AGE=0)
 
 
 @pytest.fixture(scope="module")
 def proxied(tmp_path_factory):
     """Limits are on. Loopback is a trusted proxy, so each test can name an address of its own."""
     with Server(
-        tmp_path_factory.mktemp("limits"), "--trusted-proxy", "127.0.0.1", limits=True
+        tmp_path_factory.mktemp("limits"),
+        "--trusted-proxy",
+        "127.0.0.1",
+        limits=True,
+        command=NO_FORM_AGE,
     ) as server:
         yield server
 
@@ -30,7 +35,6 @@ def via(address):
 def sign_up_many(server, addresses):
     accept = {"Accept": "application/json"}
     forms = [server.http.get("/users/new", headers=accept).json() for _ in addresses]
-    time.sleep(3)
     return [
         server.http.post("/users", json={"name": "A", **form}, headers=via(address)).status_code
         for form, address in zip(forms, addresses, strict=True)
@@ -42,7 +46,7 @@ def test_sign_ups_are_limited_by_the_address_that_a_trusted_proxy_forwards(proxi
 
 
 def test_without_a_trusted_proxy_a_forwarded_address_is_ignored(tmp_path):
-    with Server(tmp_path, limits=True) as server:
+    with Server(tmp_path, limits=True, command=NO_FORM_AGE) as server:
         assert sign_up_many(server, [f"192.0.2.{n}" for n in range(31)]) == [201] * 30 + [429]
 
 

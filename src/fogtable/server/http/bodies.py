@@ -4,7 +4,7 @@ from typing import Any
 
 import orjson
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.types import Message, Receive, Scope, Send
 
 from fogtable.core.errors import Rejected, malformed
@@ -17,21 +17,21 @@ MAX_DEPTH = 16
 
 
 async def read_bytes(request: Request, limit: int = MAX_BODY) -> bytes:
-    body = b""
+    body = bytearray()
 
     async def read(scope: Scope, receive: Receive, send: Send) -> None:
-        nonlocal body
-        body = await Request(scope, receive).body()
+        while (message := await receive())["type"] == "http.request":
+            body.extend(message.get("body", b""))
+            if not message.get("more_body"):
+                return
+        raise malformed("The body was cut short.")
 
     async def refuse(answer: Message) -> None:
         """Starlette would answer by itself, in plain text."""
         raise Rejected("too_large", f"The body is larger than {limit // 1024} KiB.")
 
-    try:
-        await RequestBodyLimitMiddleware(read, limit)(request.scope, request.receive, refuse)
-    except ClientDisconnect:
-        raise malformed("The body was cut short.") from None
-    return body
+    await RequestBodyLimitMiddleware(read, limit)(request.scope, request.receive, refuse)
+    return bytes(body)
 
 
 async def read_object(request: Request) -> Json:

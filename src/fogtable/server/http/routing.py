@@ -2,7 +2,7 @@
 
 from fastapi.routing import APIRoute
 from starlette.requests import Request
-from starlette.routing import BaseRoute, Match
+from starlette.routing import BaseRoute, Match, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fogtable.server.http.caller import identify_user
@@ -13,6 +13,8 @@ class PlainRoute(APIRoute):
 
     FastAPI still describes it, but its dependencies and layers would cost as much as a move.
     """
+
+    matches = Route.matches
 
     async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["method"] != "POST":
