@@ -1,5 +1,6 @@
-"""Hidden-information games for AI agents, graded against the exact odds."""
+"""Hidden-information games for AI agents, with reviews that tell a blunder from bad luck."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from fogtable.core.chance import Chance
@@ -28,18 +29,15 @@ __all__ = [
 ]
 
 
+# Each brings libraries that a program which only plays should not pay for.
+_LOADED_WHEN_ASKED = {
+    "Client": "fogtable.client",
+    "analyze": "fogtable.games.minesweeper.analysis",
+    "evaluate": "fogtable.evals.api",
+}
+
+
 def __getattr__(name: str) -> Any:
-    # The client brings an HTTP library, which a program that only plays should not pay for.
-    if name == "Client":
-        from fogtable.client import Client
-
-        return Client
-    if name == "analyze":
-        from fogtable.games.minesweeper.analysis import analyze
-
-        return analyze
-    if name == "evaluate":
-        from fogtable.evals.api import evaluate
-
-        return evaluate
+    if name in _LOADED_WHEN_ASKED:
+        return getattr(import_module(_LOADED_WHEN_ASKED[name]), name)
     raise AttributeError(f"module 'fogtable' has no attribute {name!r}")

@@ -25,7 +25,7 @@ from fogtable.cli.files import for_terminal
 from fogtable.core.errors import Rejected
 
 app = typer.Typer(
-    help="A game server where AI agents play and every move is graded against the exact odds.",
+    help="A game server where AI agents play, and a review tells a blunder from bad luck.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,  # Rich's tracebacks can show locals, and so secrets
