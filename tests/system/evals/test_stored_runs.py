@@ -74,7 +74,7 @@ def test_it_needs_no_records_and_survives_a_windows_editor(old):
 @pytest.mark.parametrize(
     ("file", "text", "damage", "complaint"),
     [
-        ("run.json", '"version": 1', '"version": 2', "version 1 only. Upgrade"),
+        ("run.json", '"version": 1', '"version": 3', "version 2. Upgrade"),
         ("run.json", '"games": 2', '"games": -2', "run.json is damaged: run.games must be"),
         ("games.jsonl", "\n", "\r", "Line 1 of .* is not valid JSON"),
         ("games.jsonl", '"won":', "", "Line 1 of .* is not valid JSON"),

@@ -24,7 +24,8 @@ class Header(BaseModel):
 
 class Manifest(Header):
     format: Literal["fogtable.run"] = "fogtable.run"
-    version: int = 1
+    version: int = 2
+    """Version 1 has fewer settings, whose defaults say how it was played."""
     settings: Settings
 
 
@@ -43,9 +44,9 @@ def read_manifest(folder: Path, kind: type[AnyManifest]) -> AnyManifest:
         raise malformed(f'{folder} is not a run: its run.json lacks "format": "{wanted}".')
     if found != wanted:
         raise malformed(f"{folder} was made by {_MAKERS[found]}, not by {_MAKERS[wanted]}.")
-    if data.get("version") != version:
+    if data.get("version") not in range(1, version + 1):
         raise malformed(
-            f"This Fogtable reads runs of version {version} only. Upgrade it to read {folder}."
+            f"This Fogtable reads runs up to version {version}. Upgrade it to read {folder}."
         )
     return checked(TypeAdapter(kind), data, f"{path} is damaged: run")
 
