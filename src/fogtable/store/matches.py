@@ -1,6 +1,6 @@
 """Hosted games: their public facts, their secrets, their logs, and receipts for retries."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -195,11 +195,14 @@ def played_under(rules: Sequence[str], first: int) -> str:
     return f"{name} IN ({placeholders(len(rules), first)})"
 
 
-def _append(match_id: str, entries: Sequence[LogEntry]) -> Iterator[Statement]:
-    for start in range(0, len(entries), _ENTRIES_AT_ONCE):
-        some = entries[start : start + _ENTRIES_AT_ONCE]
-        columns = [column for entry in some for column in (entry.version, entry.encode())]
-        yield Statement(_insert_entries(len(some)), (match_id, *columns))
+def _append(match_id: str, entries: Sequence[LogEntry]) -> list[Statement]:
+    if len(entries) > _ENTRIES_AT_ONCE:
+        first, rest = entries[:_ENTRIES_AT_ONCE], entries[_ENTRIES_AT_ONCE:]
+        return _append(match_id, first) + _append(match_id, rest)
+    values: tuple[str | int, ...] = (match_id,)
+    for entry in entries:
+        values += (entry.version, entry.encode())
+    return [Statement(_insert_entries(len(entries)), values)]
 
 
 @cache

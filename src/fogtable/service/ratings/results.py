@@ -31,7 +31,7 @@ class Results:
     async def write(
         self, before: Table | None, after: Table, statements: Sequence[Statement]
     ) -> None:
-        """Commits a change to a game, with whatever it does to a standing."""
+        """Commits a change to a rated game, with whatever it does to a standing."""
         more = after.is_at_stake - bool(before and before.is_at_stake)
         if not more:
             return await self._write(*statements)
@@ -57,8 +57,8 @@ class Results:
                         raise
 
     async def grade(self, table: Table) -> None:
-        """Adds the blunders of a game that has just been counted. `catch_up` covers a failure."""
-        if table.size == 1:
+        """Adds the blunders of a rated game, if it has just ended. `catch_up` covers a failure."""
+        if table.leaderboard and table.outcome and table.size == 1:
             await self._grade(_entrant(table)[0])
 
     async def catch_up(self) -> None:

@@ -18,7 +18,7 @@ class Commits:
     """Each method gives False if another writer came first."""
 
     def __init__(self, store: Store, results: Results, budgets: Budgets) -> None:
-        self._matches, self._seals = store.matches, store.seals
+        self._store, self._matches, self._seals = store, store.matches, store.seals
         self._results = results
         self._budgets = budgets
         self.observers: list[Callable[[Snapshot], None]] = []
@@ -60,7 +60,10 @@ class Commits:
         after = versions[-1].table if versions else before
         assert after
         try:
-            await self._results.write(before, after, statements)
+            if (before or after).leaderboard:
+                await self._results.write(before, after, statements)
+            else:
+                await self._store.write(*statements)
         except Conflict:
             return False
         if after.demo_slot is None:

@@ -50,29 +50,15 @@ class Moves(NamedTuple):
     """In a batch, a refused action is one of the results. By itself, it is an error."""
 
 
-class Change(NamedTuple):
+class Change:
     """The steps that one request takes in a game. They are stored together or not at all."""
 
-    before: Snapshot
-    results: Sequence[Result] = ()
-
-    @property
-    def versions(self) -> list[Snapshot]:
-        return [result for result in self.results if isinstance(result, Snapshot)]
-
-    @property
-    def after(self) -> Snapshot:
+    def __init__(self, before: Snapshot, results: Sequence[Result] = ()) -> None:
+        self.before = before
+        self.results = results
+        self.versions = [result for result in results if isinstance(result, Snapshot)]
+        self.after = self.versions[-1] if self.versions else before._replace(entry=None)
         """Its `entry` is None if nothing changed."""
-        for result in reversed(self.results):
-            if isinstance(result, Snapshot):
-                return result
-        return self.before._replace(entry=None)
-
-    @property
-    def ends_rated_game(self) -> bool:
-        if not self.before.table.is_at_stake:
-            return False
-        return bool(self.after.table.leaderboard and self.after.table.outcome)
 
 
 class _TooHeavy(Exception):
@@ -91,13 +77,13 @@ def batch_of(user: User, request: BatchRequest, kind: str | None) -> Moves:
 async def play_with(workers: Workers, before: Snapshot, moves: Moves, now: int) -> Change:
     """As `play`, in a worker if any of the actions is heavy."""
     user = moves.user
-    # A stranger is refused here, or the game would wait behind their other jobs.
-    may_play = bool(before.table.seat_of(user.slug)) or user.role == "admin"
     try:
         try:
-            return play(before, moves, now, only_light=may_play)
+            return play(before, moves, now, only_light=True)
         except _TooHeavy:
-            return await workers.run(user.slug, play, before, moves, now)
+            if before.table.seat_of(user.slug) or user.role == "admin":
+                return await workers.run(user.slug, play, before, moves, now)
+            return play(before, moves, now)  # refused at once, not behind the stranger's jobs
     except Rejected as error:
         if error.code == "stale_action":
             error.details["game"] = before.to_json(user.slug)

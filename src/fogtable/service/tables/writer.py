@@ -1,8 +1,8 @@
 """How a hosted game is changed: load, decide and commit, and again if another came first."""
 
+from asyncio import Lock
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import NamedTuple
 
 from fogtable.core.errors import Rejected, malformed
@@ -53,12 +53,13 @@ class Writer:
         self._sealed = sealed
         self._results = results
         self._locks = Locks()
-        self._last_written: OrderedDict[str, Snapshot] = OrderedDict()
+        self._last_written: OrderedDict[str, tuple[Snapshot, Lock]] = OrderedDict()
+        """Each with its game's lock, which would otherwise be made anew for every move."""
 
     async def add(self, snapshot: Snapshot, user: User, retry: Retry | None) -> bool:
         """Stores a new game. False if another writer came first."""
         if added := await self._commits.add(snapshot, user, retry):
-            self._remember(snapshot)
+            self._remember(Change(snapshot))
         return added
 
     async def change(self, match_id: str, write: Write) -> Change | Receipt:
@@ -66,7 +67,7 @@ class Writer:
         async with self._locks[match_id]:
             result = await self._change(match_id, write)
         # Grading may wait in the player's own queue, so the game's lock is free by now.
-        if isinstance(result, Change) and result.ends_rated_game:
+        if isinstance(result, Change) and result.before.table.is_at_stake:
             await self._results.grade(result.after.table)
         return result
 
@@ -84,12 +85,14 @@ class Writer:
     async def _change(self, match_id: str, write: Write) -> Change | Receipt:
         # The version that this node last wrote is usually still current, which saves a read.
         # Only a commit proves that it was, so any other result is worked out afresh.
-        if before := self._last_written.pop(match_id, None):
-            change = Change(before)
-            with suppress(Rejected):
+        before, _ = self._last_written.pop(match_id, (None, None))
+        if before:
+            try:
                 change = await write.decide(before)
-            if change.versions and await self._commit(change, write):
-                return change
+            except Rejected:
+                change = Change(before)
+            if change.versions and await self._commits.update(change, write.user, write.retry):
+                return self._remember(change)
         for _ in range(_ATTEMPTS):
             before = await self._history.latest(match_id)
             # After the load, so that a twin request's move is never seen without its receipt.
@@ -98,21 +101,20 @@ class Writer:
             if write.moves and needs_seal(before.table, write.moves.user):
                 if played := await self._sealed.play(before, write.moves, write.retry):
                     return played
-            elif await self._commit(change := await write.decide(before), write):
-                return change
+            else:
+                change = await write.decide(before)
+                if await self._commits.update(change, write.user, write.retry):
+                    return self._remember(change)
             if before.table.is_at_stake:
                 await self._sealed.settle(match_id)
         raise Rejected("unavailable", "This game is too busy. Try again.", retry_after=1)
 
-    async def _commit(self, change: Change, write: Write) -> bool:
-        if committed := await self._commits.update(change, write.user, write.retry):
-            self._remember(change.after)
-        return committed
-
-    def _remember(self, snapshot: Snapshot) -> None:
-        table, position, _ = snapshot
+    def _remember(self, change: Change) -> Change:
+        table, position, _ = change.after
         # Not a rated game, whose moves are never played before they are sealed.
         if not (table.outcome or table.leaderboard or position.game.is_heavy(position.state)):
-            self._last_written[table.public_id] = Snapshot(table, position)
+            match_id = table.public_id
+            self._last_written[match_id] = Snapshot(table, position), self._locks[match_id]
             if len(self._last_written) > _REMEMBERED_GAMES:
                 self._last_written.popitem(last=False)
+        return change
