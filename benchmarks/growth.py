@@ -1,11 +1,13 @@
-"""The CPU cost of a move, the lobby and a leaderboard, with 10,000 stored games and 100,000.
+"""The CPU cost of a move, the lobby, a leaderboard and a rank, with 10,000 games and 100,000.
 
 The stored games are real, short and rated, by one player for every ten games. One in a hundred
-is still running. On PostgreSQL the database's CPU counts too.
+is still running. Their standings are made up, to spread the scores. On PostgreSQL the database's
+CPU counts too.
 """
 
 import argparse
 import asyncio
+import random
 import statistics
 import time
 from contextlib import ExitStack
@@ -15,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks._load import fetch, per_cpu_second, play, tokens_for
 from fogtable.service.ids import new_id
-from fogtable.service.ratings.scores import Result, with_result
+from fogtable.service.ratings.scores import with_running
 from fogtable.service.tables import lifecycle
 from fogtable.service.tables.request import TableRequest, lay_table
 from fogtable.store import open_store
@@ -29,12 +31,12 @@ from tests.servers import Server
 
 SIZES = (10_000, 100_000)
 HTML = "Accept: text/html\r\n"
+JSON = "Accept: application/json\r\n"
 
 
 def one_players_games(store, number):
     user, matches = User(new_id("u"), f"Player {number}"), store.matches
     yield store.accounts.add(user)
-    standing = first = Standing("beginner", user.slug)
     for game in range(10):
         snapshot = lay_table(user, TableRequest(kind="minesweeper", rated=True), now())
         yield from matches.add(snapshot.saved(), snapshot.entry)
@@ -44,8 +46,9 @@ def one_players_games(store, number):
         for after in (opened, lifecycle.end(opened, user, now())):
             yield from matches.update(snapshot.table, after.saved(), [after.entry])
             snapshot = after
-        standing = with_result(standing, Result(1, snapshot.position.outcome))
-    yield from store.standings.update(first, standing)
+    first, games = Standing("beginner", user.slug), 1 + number % 97
+    standing = first._replace(games=games, wins=random.Random(number).randint(0, games))
+    yield from store.standings.update(first, with_running(standing, 0))
 
 
 async def fill(path, games):
@@ -62,6 +65,15 @@ def rebuilt_lobby(server):
     return server.http.get("/").raise_for_status().elapsed.total_seconds()
 
 
+def profiles(server):
+    """The paths of players from all over the leaderboard."""
+    pages = (
+        server.http.get(f"/leaderboards/beginner?limit=1&cursor={place}").json()["entries"]
+        for place in range(0, SIZES[1] // 10, SIZES[1] // 1000)
+    )
+    return [f"/users/{entry['slug']}" for page in pages for entry in page]
+
+
 def compare(name, databases, database_pids, folder, rounds):
     def cpu(server, load, *arguments):
         return 1 / per_cpu_second([server.process.pid, *database_pids], partial(load, *arguments))
@@ -69,12 +81,14 @@ def compare(name, databases, database_pids, folder, rounds):
     with ExitStack() as stack:
         servers = [stack.enter_context(Server(folder, db=database)) for database in databases]
         tokens = {server: tokens_for(server) for server in servers}
+        players = {server: profiles(server) for server in servers}
         costs = {
             "lobby, rebuilt": rebuilt_lobby,
             "lobby, cached": lambda at: cpu(at, fetch, at.port, ["/"], 0.5, HTML),
             "leaderboard": lambda at: cpu(
                 at, fetch, at.port, ["/leaderboards/beginner"], 0.5, HTML
             ),
+            "rank": lambda at: cpu(at, fetch, at.port, players[at], 0.5, JSON),
             "move": lambda at: cpu(at, play, [at.port], tokens[at], "expert", 0.5),
         }
         for what, cost in costs.items():
