@@ -46,6 +46,13 @@ def test_an_item_depends_on_nothing_but_its_number():
         data[10**12]
 
 
+def test_tuning_the_solver_changes_no_puzzle(monkeypatch):
+    expected = {level: sample(level)[:3] for level in ("single", "pair", "guess")}
+    monkeypatch.setattr("fogtable.games.minesweeper.odds.settle._MAX_PASSES", 3)
+    for level, released in expected.items():
+        assert list(puzzles.generate(3, seed=SEED, level=level)) == released
+
+
 def test_with_no_level_the_six_take_turns():
     data = puzzles.generate(12, seed=SEED)
     for number in (0, 1, 2, 5, 7):

@@ -6,9 +6,12 @@ from pathlib import Path
 MANUAL = Path(__file__).parents[2] / "docs" / "environments.md"
 
 
-def test_both_examples_play_to_the_end(capsys):
-    minesweeper, spy_alley = re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.S)
+def test_the_examples_play_to_the_end(capsys):
+    examples = re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.S)
+    minesweeper, vector, spy_alley = examples
     exec(minesweeper, {})
     assert "blunders" in capsys.readouterr().out
+    exec(vector, {})
+    assert re.match(r"\d{4} games ended", capsys.readouterr().out)
     exec(spy_alley, {})
     assert re.search(r"^player_\d 1\.0$", capsys.readouterr().out, re.M)

@@ -62,6 +62,7 @@ def test_no_blind_rule_finds_the_safest_cell(level):
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_no_constant_density_or_glance_earns_much_for_odds(level):
+    by_glance = []
     for puzzle in sample(level, "odds"):
         view, beside = puzzle.view, numbers_beside(puzzle.view)
         asked = [beside[y * view.width + x] for x, y in puzzle.asked]
@@ -71,6 +72,9 @@ def test_no_constant_density_or_glance_earns_much_for_odds(level):
         densities = view.mines / len(view.cells), view.mines / len(beside)
         for constant in (0, 0.25, 0.5, 0.75, 1, median(puzzle.chances), *densities):
             assert puzzle.reward(f'ANSWER: {{"chances": {[constant] * 5}}}') <= 0.3
+        shares = [mean(shown / room for shown, room in numbers) for numbers in asked]
+        by_glance.append(puzzle.reward(f'ANSWER: {{"chances": {shares}}}'))
+    assert mean(by_glance) <= 0.3
 
 
 def test_the_order_of_the_asked_cells_says_nothing():

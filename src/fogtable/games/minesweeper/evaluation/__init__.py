@@ -12,7 +12,6 @@ from fogtable.core.match import Match
 from fogtable.games.minesweeper.evaluation import drawing
 from fogtable.games.minesweeper.evaluation.figures import figures_of
 from fogtable.games.minesweeper.evaluation.luck import Luck
-from fogtable.games.minesweeper.evaluation.puzzles import PUZZLE_SUITES
 from fogtable.games.minesweeper.review.grades import BLUNDERS
 from fogtable.games.minesweeper.rules.actions import Action
 from fogtable.games.minesweeper.rules.config import Config, read_config
@@ -26,6 +25,9 @@ class MinesweeperEvaluation(Evaluation):
     css = drawing.CSS
 
     def suites(self) -> Sequence[Suite]:
+        # A program that only plays should not pay for loading these.
+        from fogtable.games.minesweeper.evaluation.puzzles import PUZZLE_SUITES
+
         return (
             self._suite("beginner", "beginner", start=2),
             self._suite("intermediate", "intermediate", start=2),

@@ -13,11 +13,11 @@ PENALTY = 4
 """The reward for odds is 1 less this many times the mean error."""
 
 _PICKS_FOR_A_HIT = 5
-"""No blind rule for `safest` is right more often than once in this many, on any one puzzle."""
+"""No hunch is right more often than once in this many, on any one puzzle."""
 _CLEAR_LEAD = Fraction(1, 100)
 """By how much the best guess beats the next, so that it takes judgement and not long division."""
 _BLIND_ERROR = CERTAIN * ASKED * 7 // (10 * PENALTY) + ASKED
-"""The total error that earns 0.3, and room for rounding. No blind rule for `odds` has less."""
+"""The total error that earns 0.3, and room for rounding. No constant or glance may have less."""
 _FEWEST_UNCERTAIN = 3
 
 

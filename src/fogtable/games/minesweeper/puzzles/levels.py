@@ -2,7 +2,7 @@
 
 import sys
 from functools import cached_property
-from itertools import permutations
+from itertools import compress, permutations
 from typing import Literal, get_args
 
 from fogtable.games.minesweeper.odds import Budget, Odds
@@ -39,13 +39,13 @@ class Position:
     @cached_property
     def frontier(self) -> dict[int, list[int]]:
         """The covered cells that touch a number, in reading order, each with those numbers."""
-        cells, steps = self.view.cells, self.shape.steps
-        return {
-            cell: numbers
-            for cell, shown in enumerate(cells)
-            if not shown.isdigit()
-            and (numbers := [cell + step for step in steps[cell] if cells[cell + step].isdigit()])
-        }
+        is_open, steps = [shown.isdigit() for shown in self.view.cells], self.shape.steps
+        beside: dict[int, list[int]] = {}
+        for number in compress(range(self.shape.size), is_open):
+            for step in steps[number]:
+                if not is_open[number + step]:
+                    beside.setdefault(number + step, []).append(number)
+        return dict(sorted(beside.items()))
 
     @cached_property
     def clues(self) -> dict[int, Clue]:

@@ -91,20 +91,24 @@ class Search:
             self._because[cell] = 1 << cell
             mended, failure = self._mend(layout ^ 1 << cell, free, unread, wrong)
             if mended or not failure >> cell & 1:
-                return mended, failure
+                return mended, failure  # If this choice is not to blame, no other will help.
             self._because[cell] = failure ^ 1 << cell  # and so it stays as it is
             blamed |= self._because[cell]
         self._dead_ends[number] += 1
         return 0, blamed
 
     def _blame(self, number: int, fixed: Cells) -> Cells:
+        """The number, and all that fixed those of its cells."""
         blamed = 1 << number
         for cell in each(self._around[number] & fixed):
             blamed |= self._because[cell]
         return blamed
 
     def _narrowest_choice(self, layout: Cells, free: Cells, wrong: Cells) -> tuple[int, list[int]]:
-        """A wrong number, and cells of which one must change, the most promising first."""
+        """A wrong number, and cells of which one must change, the most promising first.
+
+        Numbers that were dead ends come early, so that a hopeless choice is soon found out.
+        """
         around, crowded, choices = self._around, 0, []
         for number in each(wrong):
             excess = (around[number] & layout).bit_count() - self._shown[number]
@@ -116,8 +120,7 @@ class Search:
         alike = crowded if crowded >> number & 1 else wrong ^ crowded
 
         def harm(cell: int) -> int:
-            return (around[cell] & self._numbers).bit_count() - 2 * (
-                around[cell] & alike
-            ).bit_count()
+            touched, helped = around[cell] & self._numbers, around[cell] & alike
+            return touched.bit_count() - 2 * helped.bit_count()
 
         return number, sorted(each(changes), key=harm)[:tries]
