@@ -1,62 +1,90 @@
-"""The CPU cost of a move, the lobby, a leaderboard and a rank, with 10,000 games and 100,000.
+"""What requests cost with 10,000 stored games and with 100,000, and a player for every ten.
 
-The stored games are real, short and rated, by one player for every ten games. One in a hundred
-is still running. Their standings are made up, to spread the scores. On PostgreSQL the database's
-CPU counts too.
+First every combination of filters and a range of searches, by the best time of the query alone.
+Then whole requests, by their median CPU time. On PostgreSQL the database's CPU counts too.
 """
 
 import argparse
 import asyncio
-import random
 import statistics
 import time
 from contextlib import ExitStack
 from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks._crowd import BOT, OCCASIONAL, REGULAR, fill, player
 from benchmarks._load import fetch, per_cpu_second, play, tokens_for
-from fogtable.service.ids import new_id
-from fogtable.service.ratings.scores import with_running
-from fogtable.service.tables import lifecycle
-from fogtable.service.tables.request import TableRequest, lay_table
+from fogtable.service.accounts.directory import Directory
+from fogtable.service.tables.lists import PAGE_SIZE, STATUSES, Lists, read_filter
 from fogtable.store import open_store
-from fogtable.store.accounts import User
-from fogtable.store.database import now
 from fogtable.store.postgres_connect import connect
-from fogtable.store.standings import Standing
 from fogtable.store.transfer import copy_to_postgres
 from tests.postgres import Postgres
 from tests.servers import Server
 
 SIZES = (10_000, 100_000)
-HTML = "Accept: text/html\r\n"
-JSON = "Accept: application/json\r\n"
+PAGES = {
+    "lobby, cached": "/",
+    "leaderboard": "/leaderboards/beginner",
+    "search": "/users?name=GREAT",
+    "filtered games": f"/games?player={REGULAR.slug}&status=finished&bots=false",
+}
+SEARCHES = ["", "player", "LAY", "e", "вЕЛИК", "00777", "player 00777 в", "zebra", "player 0x"]
+"""Everybody, from the start of their name, within it or many times over; one player; nobody."""
+
+_WARM_UP = 6
+"""PostgreSQL settles on a plan at a statement's sixth use."""
 
 
-def one_players_games(store, number):
-    user, matches = User(new_id("u"), f"Player {number}"), store.matches
-    yield store.accounts.add(user)
-    for game in range(10):
-        snapshot = lay_table(user, TableRequest(kind="minesweeper", rated=True), now())
-        yield from matches.add(snapshot.saved(), snapshot.entry)
-        if game == number % 10 == 0:
-            continue
-        opened = lifecycle.act(snapshot, user, {"type": "open", "x": 4, "y": 4}, now())
-        for after in (opened, lifecycle.end(opened, user, now())):
-            yield from matches.update(snapshot.table, after.saved(), [after.entry])
-            snapshot = after
-    first, games = Standing("beginner", user.slug), 1 + number % 97
-    standing = first._replace(games=games, wins=random.Random(number).randint(0, games))
-    yield from store.standings.update(first, with_running(standing, 0))
+def filters(store, size):
+    lists = Lists(store)
+    for kind, status, user, bots in product(
+        ["", "minesweeper", "spy_alley"],
+        ["", "wins", *STATUSES],
+        [None, REGULAR, OCCASIONAL, BOT],
+        [True, False],
+    ):
+        if user or status != "wins":
+            wanted = read_filter(kind, status.replace("wins", ""), user, bots)
+            wanted = wanted._replace(wins=status == "wins")
+            label = f"kind={kind} status={status} player={user and user.slug} bots={bots}"
+            yield label, partial(lists.games, wanted)
+            yield f"{label}, from the oldest", partial(lists.newer_games, wanted, "0-g_0")
 
 
-async def fill(path, games):
-    store = await open_store(str(path))
-    for start in range(0, games // 10, 100):
-        players = range(start, start + 100)
-        await asyncio.gather(*(store.write(*one_players_games(store, each)) for each in players))
-    await store.close()
+def searches(store, size):
+    directory = Directory(store)
+    for part in SEARCHES:
+        yield repr(part), partial(directory.search, part, "", PAGE_SIZE)
+    yield "'e', last page", partial(directory.search, "e", player(size // 10 - 9).slug, PAGE_SIZE)
+    slugs = [player(number).slug for number in range(PAGE_SIZE)]
+    yield "namesakes", partial(directory.namesakes, slugs)
+
+
+async def compare_queries(name, databases, rounds):
+    async def seconds(query):
+        began = time.perf_counter()
+        await query()
+        return time.perf_counter() - began
+
+    stores = [await open_store(str(database)) for database in databases]
+    for queries in (filters, searches):
+        results = []
+        for (label, few), (_, many) in zip(*map(queries, stores, SIZES), strict=True):
+            times = [(await seconds(few), await seconds(many)) for _ in range(_WARM_UP + rounds)]
+            small, large = map(min, zip(*times[_WARM_UP:], strict=True))
+            results.append((large / small, small, large, label))
+        _, small, large, label = max(results)
+        report(name, f"worst of {len(results)} {queries.__name__}", small, large, label)
+    for store in stores:
+        await store.close()
+
+
+def report(name, what, small, large, note=""):
+    costs = f"{1e6 * small:7,.0f} µs {1e6 * large:7,.0f} µs"
+    print(f"{name:11}{what:22}{costs}  ratio {large / small:.2f}  {note}", flush=True)
 
 
 def rebuilt_lobby(server):
@@ -65,36 +93,24 @@ def rebuilt_lobby(server):
     return server.http.get("/").raise_for_status().elapsed.total_seconds()
 
 
-def profiles(server):
-    """The paths of players from all over the leaderboard."""
-    pages = (
-        server.http.get(f"/leaderboards/beginner?limit=1&cursor={place}").json()["entries"]
-        for place in range(0, SIZES[1] // 10, SIZES[1] // 1000)
-    )
-    return [f"/users/{entry['slug']}" for page in pages for entry in page]
-
-
-def compare(name, databases, database_pids, folder, rounds):
+def compare_requests(name, databases, database_pids, folder, rounds):
     def cpu(server, load, *arguments):
         return 1 / per_cpu_second([server.process.pid, *database_pids], partial(load, *arguments))
+
+    def page(path, server):
+        return cpu(server, fetch, server.port, [path], 0.5, "Accept: text/html\r\n")
 
     with ExitStack() as stack:
         servers = [stack.enter_context(Server(folder, db=database)) for database in databases]
         tokens = {server: tokens_for(server) for server in servers}
-        players = {server: profiles(server) for server in servers}
         costs = {
             "lobby, rebuilt": rebuilt_lobby,
-            "lobby, cached": lambda at: cpu(at, fetch, at.port, ["/"], 0.5, HTML),
-            "leaderboard": lambda at: cpu(
-                at, fetch, at.port, ["/leaderboards/beginner"], 0.5, HTML
-            ),
-            "rank": lambda at: cpu(at, fetch, at.port, players[at], 0.5, JSON),
+            **{what: partial(page, path) for what, path in PAGES.items()},
             "move": lambda at: cpu(at, play, [at.port], tokens[at], "expert", 0.5),
         }
         for what, cost in costs.items():
-            pairs = [[1e6 * cost(server) for server in servers] for _ in range(rounds)]
-            small, large = map(statistics.median, zip(*pairs, strict=True))
-            print(f"{name:11}{what:15}{small:7,.0f} µs {large:7,.0f} µs  ratio {large / small:.2f}")
+            pairs = [[cost(server) for server in servers] for _ in range(rounds)]
+            report(name, what, *map(statistics.median, zip(*pairs, strict=True)))
 
 
 async def settle(url):
@@ -116,9 +132,10 @@ def main():
             urls.append(postgres.new_database())
             asyncio.run(copy_to_postgres(file, urls[-1]))
             asyncio.run(settle(urls[-1]))
-        print(f"A request with {SIZES[0]:,} and {SIZES[1]:,} games, median of {rounds} rounds")
-        compare("SQLite", files, [], folder, rounds)
-        compare("PostgreSQL", urls, [postgres.pid], folder, rounds)
+        print(f"With {SIZES[0]:,} and {SIZES[1]:,} games, {rounds} rounds")
+        for name, databases, pids in [("SQLite", files, []), ("PostgreSQL", urls, [postgres.pid])]:
+            asyncio.run(compare_queries(name, databases, rounds))
+            compare_requests(name, databases, pids, folder, rounds)
 
 
 if __name__ == "__main__":

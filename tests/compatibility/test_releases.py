@@ -74,6 +74,11 @@ def test_a_database_opens_whole_and_its_games_go_on(release, location, tmp_path)
     with Server(tmp_path, db=location) as server, Player(server.url, kept["user"]) as ada:
         for route, then in kept["answers"].items():
             assert as_known_then(ada.get(route).json(), then) == then, route
+        found = ada.get("/users", params={"name": ada.name[1:].swapcase()}).json()["users"]
+        assert ada.slug in [user["slug"] for user in found]
+        games = ada.get(f"/users/{ada.slug}/games").json()["games"]
+        over = ada.get("/games", params={"player": ada.slug, "status": "finished", "bots": False})
+        assert over.json()["games"] == [game for game in games if game["outcome"]] != []
         for path in kept["running"]:
             game = ada.game(path)
             action = (

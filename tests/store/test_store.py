@@ -86,17 +86,6 @@ async def test_a_failed_write_is_undone_whole_and_spares_those_committed_with_it
     assert [user and user.name for user in stored] == ["kept", None, None, "kept"]
 
 
-async def test_lists_page_newest_first_even_through_equal_times(store):
-    tables = [await add_match(store, now) for now in (1, 2, 2, 2, 3)]
-    waiting = await add_match(store, 4, "spy_alley")
-    tables.sort(key=lambda table: (table.created_at, table.public_id), reverse=True)
-    cursor = (tables[1].created_at, tables[1].public_id)
-    assert await store.matches.newest("minesweeper", None, None, 2) == tables[:2]
-    assert await store.matches.newest(None, "playing", cursor, 9) == tables[2:]
-    assert await store.matches.of_user(ADA.slug, cursor, 9) == tables[2:]
-    assert await store.matches.newest("spy_alley", "waiting", None, 9) == [waiting]
-
-
 async def test_a_finished_game_is_no_longer_running_or_due(store):
     table, other = await add_match(store), await add_match(store, 2)
     await add_match(store, database.now())
@@ -106,7 +95,7 @@ async def test_a_finished_game_is_no_longer_running_or_due(store):
     assert await store.matches.due(["chess 1", "minesweeper 2"], 9, database.now()) == []
     assert await store.matches.count_running(ADA.slug, RULES) == 2
     assert await store.matches.count_running(ADA.slug, ["minesweeper 2"]) == 0
-    assert [each.public_id for each in await store.matches.last_finished(9)] == [table.public_id]
+    assert [each.public_id for each in await store.lists.last_finished(9)] == [table.public_id]
 
 
 async def test_a_demo_slot_holds_one_running_game_and_old_demos_are_forgotten_whole(store):

@@ -10,6 +10,7 @@ from fogtable.core.registry import faults, games
 from fogtable.runtime.tasks import Tasks
 from fogtable.runtime.workers import Workers
 from fogtable.service.accounts import signup
+from fogtable.service.accounts.directory import Directory
 from fogtable.service.accounts.users import Accounts
 from fogtable.service.live.analyses import Analyses
 from fogtable.service.live.feed import Feed
@@ -41,6 +42,7 @@ class Node:
         self.workers = workers
         self.tasks = Tasks()
         self.accounts = Accounts(store)
+        self.directory = Directory(store)
         self.signup = signup.SignUp(store, self.accounts, form_key)
         self.lists = Lists(store)
         self.history = History(store, workers)
@@ -99,6 +101,7 @@ async def run_node(
         form_key = await store.accounts.shared_setting("form_key", secrets.token_hex(32))
         node = Node(store, workers, form_key, limited=limited, daily_bytes=daily_bytes)
         await node.accounts.add_bots(name for game in games() for name in game.bots)
+        await node.directory.catch_up()
         node.start(demo=demo, baselines=baselines)
         try:
             yield node

@@ -1,12 +1,14 @@
-"""How the pages speak of a game, given its summary."""
+"""How the pages speak of games, given their summaries, and of players and leaderboards."""
 
-from datetime import UTC, datetime
+from collections import Counter
+from collections.abc import Sequence
 
-from fogtable.core.english import count
+from fogtable.core.english import count, listed
 from fogtable.core.game import Json
+from fogtable.core.names import is_visible
 from fogtable.core.narration import isolate, seat_names
 from fogtable.core.picture import Picture
-from fogtable.core.registry import find_game, kinds
+from fogtable.core.registry import find_game, kinds, leaderboards
 
 _NEVER_BEGAN = {"expired": "The table never filled", "abandoned": "Everyone left the table"}
 _ENDINGS = {
@@ -15,7 +17,6 @@ _ENDINGS = {
     "too_long": "at the length limit",
     "failed": "by forfeit",
 }
-_AGES = ((86400, "d"), (3600, "h"), (60, "min"))
 
 
 def title(game: Json) -> str:
@@ -30,7 +31,18 @@ def caption(game: Json) -> str:
 
 
 def players(game: Json) -> str:
-    return ", ".join(isolate(seat["name"]) for seat in game["seats"]) or "Nobody"
+    """For a title, which can hold no markup."""
+    names = (isolate(seat["name"]) + " (bot)" * seat["bot"] for seat in game["seats"])
+    return ", ".join(names) or "Nobody"
+
+
+def initial(name: str) -> str:
+    return next(filter(is_visible, name), "?").upper()
+
+
+def tag(slug: str) -> str:
+    """Enough of a slug to tell namesakes apart."""
+    return f"#{slug.removeprefix('u_')[:4]}"
 
 
 def standing(game: Json, slug: str | None = None) -> str:
@@ -46,26 +58,33 @@ def standing(game: Json, slug: str | None = None) -> str:
 
 def state(game: Json) -> str:
     """Where the game stands, or how it ended."""
-    outcome, names = game["outcome"], seat_names(game["seats"])
-    if not outcome:
+    if not game["outcome"]:
         free = game["free_seats"]
         return f"Waiting for {count(free, 'player')}" if free else _progress(game)
-    reason, picture = outcome["reason"], _picture(game)
+    subject, words = ending(game)
+    return f"{seat_names(game['seats'])[subject['seat']]} {words}" if subject else words
+
+
+def ending(game: Json) -> tuple[Json | None, str]:
+    """The seat that a result speaks of, if any, and the words that follow its name."""
+    reason, seats, picture = game["outcome"]["reason"], game["seats"], _picture(game)
     if game["free_seats"]:
-        return _NEVER_BEGAN.get(reason, "The table closed")
+        return None, _NEVER_BEGAN.get(reason, "The table closed")
     endings = {**_ENDINGS, **(picture.endings if picture else {})}
     how = endings.get(reason, f"by {reason.replace('_', ' ')}")
-    if seat := outcome["winner"]:
-        return f"{names[seat]} won {how}"
-    return f"{names[1]} lost {how}" if len(names) == 1 else f"Ended with no winner {how}"
+    if winner := game["outcome"]["winner"]:
+        return seats[winner - 1], f"won {how}"
+    return (seats[0], f"lost {how}") if len(seats) == 1 else (None, f"Ended with no winner {how}")
 
 
-def ago(timestamp: str) -> str:
-    seconds = (datetime.now(UTC) - datetime.fromisoformat(timestamp)).total_seconds()
-    for length, unit in _AGES:
-        if seconds >= length:
-            return f"{int(seconds // length)} {unit} ago"
-    return "just now"
+def leaderboard(name: str) -> str:
+    """With its game, unless the name already says which that is."""
+    game, words = leaderboards()[name].title, heading(name)
+    return words if words.lower().startswith(heading(game).lower()) else f"{game}: {words}"
+
+
+def opponents(bots: Sequence[str]) -> str:
+    return listed(count(number, f"{name} bot") for name, number in Counter(bots).items())
 
 
 def percent(share: float | None) -> str:

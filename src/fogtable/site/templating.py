@@ -6,12 +6,17 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from fogtable.core.game import AnyGame
-from fogtable.site import captions
+from fogtable.core.names import is_visible
+from fogtable.core.narration import isolate
+from fogtable.site import captions, times
 from fogtable.site.watching import has_odds
 
 
 def environment(**names: object) -> Environment:
-    """`names` must hold `asset`, which gives the address of a static file."""
+    """`names` must hold `asset`, which gives the address of a static file.
+
+    A page that shows players gives `namesakes`: the slugs of those who share a name with anyone.
+    """
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -21,7 +26,14 @@ def environment(**names: object) -> Environment:
         auto_reload=False,
     )
     templates.globals.update(
-        names, captions=captions, picture_part=_picture_part, has_odds=has_odds
+        names,
+        captions=captions,
+        times=times,
+        is_visible=is_visible,
+        isolate=isolate,
+        picture_part=_picture_part,
+        has_odds=has_odds,
+        namesakes=frozenset(),
     )
     return templates
 

@@ -8,7 +8,9 @@ from fogtable.core.errors import misconfigured
 from fogtable.store.accounts import AccountStore
 from fogtable.store.budgets import BudgetStore
 from fogtable.store.database import Database
+from fogtable.store.lists import ListStore
 from fogtable.store.matches import MatchStore
+from fogtable.store.names import NameStore
 from fogtable.store.outages import OutageStore
 from fogtable.store.seals import SealStore
 from fogtable.store.standings import StandingStore
@@ -22,7 +24,9 @@ class Store:
         self.write = database.write
         self.close = database.close
         self.accounts = AccountStore(database)
+        self.names = NameStore(database)
         self.matches = MatchStore(database)
+        self.lists = ListStore(database)
         self.seals = SealStore(database)
         self.standings = StandingStore(database)
         self.outages = OutageStore(database)

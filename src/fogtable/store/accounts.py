@@ -38,7 +38,8 @@ class AccountStore:
         return str(rows[0][0])
 
     def add(self, user: User) -> Statement:
-        sql = "INSERT INTO users VALUES ($1, $2, $3, 0, $4) ON CONFLICT DO NOTHING"
+        sql = """INSERT INTO users (slug, name, role, disabled, created_at)
+            VALUES ($1, $2, $3, 0, $4) ON CONFLICT DO NOTHING"""
         return Statement(sql, (user.slug, user.name, user.role, now()))
 
     def add_token(self, digest: str, slug: str) -> Statement:

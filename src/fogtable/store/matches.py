@@ -11,13 +11,9 @@ from fogtable.store.database import Database, Statement, now, placeholders
 from fogtable.store.log import LogEntry
 from fogtable.store.table import Table
 
-Cursor = tuple[int, str]
-"""Where a list, newest first, goes on: below this creation time and id."""
-
 CHECKPOINT_VERSIONS = 500
 """A game's state is kept once in this many versions, so that no replay is much longer."""
 
-_NEWEST: Cursor = (2**62, "")
 _ENTRIES_AT_ONCE = 16
 
 
@@ -67,26 +63,6 @@ class MatchStore:
             found.update((row[0], row[1]) for row in await self._fetch(sql, *some))
         return found
 
-    async def newest(
-        self, kind: str | None, status: str | None, cursor: Cursor | None, limit: int
-    ) -> list[Table]:
-        wanted = {name: value for name, value in [("kind", kind), ("status", status)] if value}
-        filters = "".join(f" AND {name} = ${number}" for number, name in enumerate(wanted, 4))
-        sql = f"""SELECT facts FROM matches WHERE (created_at, id) < ($1, $2){filters}
-            ORDER BY created_at DESC, id DESC LIMIT $3"""
-        return _tables(await self._fetch(sql, *(cursor or _NEWEST), limit, *wanted.values()))
-
-    async def of_user(self, slug: str, cursor: Cursor | None, limit: int) -> list[Table]:
-        sql = """SELECT facts FROM seats JOIN matches ON id = match_id
-            WHERE slug = $3 AND (seats.created_at, match_id) < ($1, $2)
-            ORDER BY seats.created_at DESC, match_id DESC LIMIT $4"""
-        return _tables(await self._fetch(sql, *(cursor or _NEWEST), slug, limit))
-
-    async def last_finished(self, limit: int) -> list[Table]:
-        sql = """SELECT facts FROM matches WHERE finished_at IS NOT NULL
-            ORDER BY finished_at DESC LIMIT $1"""
-        return _tables(await self._fetch(sql, limit))
-
     async def count_running(self, slug: str, rules: Sequence[str]) -> int:
         sql = f"""SELECT count(*) FROM seats WHERE slug = $1 AND running = 1
             AND (SELECT {played_under(rules, first=2)} FROM matches WHERE id = match_id)"""
@@ -112,11 +88,12 @@ class MatchStore:
     def add(self, saved: Saved, entry: LogEntry) -> list[Statement]:
         table = saved.table
         match = """INSERT INTO matches (id, kind, status, version, created_at, due_at, demo_slot,
-            facts) VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING"""
+            bots_only, facts) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING"""
         columns = (table.public_id, table.kind, table.status, table.version, table.created_at)
+        more = (table.due_at, table.demo_slot, int(table.is_bots_only), _facts(table))
         secrets = "INSERT INTO match_secrets VALUES ($1, $2, $3)"
         return [
-            Statement(match, (*columns, table.due_at, table.demo_slot, _facts(table)), guard=True),
+            Statement(match, (*columns, *more), guard=True),
             Statement(secrets, (table.public_id, saved.seed, _text(saved.state))),
             *_append(table.public_id, [entry]),
             *_seat(table),
@@ -140,18 +117,8 @@ class MatchStore:
         ):
             statements.append(self.reschedule(table))
         # Apart from the swap, so that an ordinary move touches none of these indexes.
-        if table.status != before.status:
-            mark = "UPDATE matches SET status = $2, finished_at = $3 WHERE id = $1"
-            statements.append(Statement(mark, (match_id, table.status, table.finished_at)))
-        if table.seats != before.seats:
-            statements += [
-                Statement("DELETE FROM seats WHERE match_id = $1", (match_id,)),
-                *_seat(table),
-            ]
-        elif table.outcome and not before.outcome:
-            statements.append(
-                Statement("UPDATE seats SET running = 0 WHERE match_id = $1", (match_id,))
-            )
+        if table.status != before.status or table.seats != before.seats:
+            statements += _relist(before, table)
         return statements
 
     def add_checkpoint(self, saved: Saved) -> Statement:
@@ -211,21 +178,32 @@ def _insert_entries(count: int) -> str:
     return f"INSERT INTO match_log VALUES {', '.join(rows)}"
 
 
+def _relist(before: Table, table: Table) -> list[Statement]:
+    """Keeps what lists filter by in step with the facts."""
+    match_id, status = table.public_id, table.status
+    sql = "UPDATE matches SET status = $2, finished_at = $3, bots_only = $4 WHERE id = $1"
+    mark = Statement(sql, (match_id, status, table.finished_at, int(table.is_bots_only)))
+    if table.seats != before.seats:
+        vacate = Statement("DELETE FROM seats WHERE match_id = $1", (match_id,))
+        return [mark, vacate, *_seat(table)]
+    sql = """UPDATE seats SET status = $2, running = $3, won = CASE slug WHEN $4 THEN 1 ELSE 0 END
+        WHERE match_id = $1"""
+    return [mark, Statement(sql, (match_id, status, int(table.outcome is None), table.winner))]
+
+
 def _seat(table: Table) -> list[Statement]:
-    sql = "INSERT INTO seats VALUES ($1, $2, $3, $4)"
-    running = int(table.outcome is None)
+    sql = """INSERT INTO seats (match_id, created_at, kind, status, running, bots_only, slug, won)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8)"""
+    game = (table.public_id, table.created_at, table.kind, table.status)
+    flags = (int(table.outcome is None), int(table.is_bots_only))
     slugs = sorted({seat["slug"] for seat in table.seats})
-    return [Statement(sql, (table.public_id, slug, table.created_at, running)) for slug in slugs]
+    return [Statement(sql, (*game, *flags, slug, int(slug == table.winner))) for slug in slugs]
 
 
 def _saved(rows: Sequence[Sequence[Any]]) -> Saved | None:
     for facts, seed, state in rows:
         return Saved(Table(**orjson.loads(facts)), seed, orjson.loads(state))
     return None
-
-
-def _tables(rows: Sequence[Sequence[Any]]) -> list[Table]:
-    return [Table(**orjson.loads(row[0])) for row in rows]
 
 
 def _facts(table: Table) -> str:

@@ -61,6 +61,16 @@ class Table(NamedTuple):
         return next((seat["slug"] for seat in self.seats if not seat["bot"]), "demo")
 
     @property
+    def winner(self) -> str | None:
+        """The slug of whoever won."""
+        seat = self.outcome and self.outcome["winner"]
+        return self.seats[seat - 1]["slug"] if seat else None
+
+    @property
+    def is_bots_only(self) -> bool:
+        return bool(self.seats) and all(seat["bot"] for seat in self.seats)
+
+    @property
     def is_at_stake(self) -> bool:
         """Whether the game is rated and not yet over."""
         return self.leaderboard is not None and self.outcome is None

@@ -32,21 +32,27 @@ def test_sign_up_lets_in_a_patient_person_once(host):
     assert refusal(submit(website="spam.example")) == REFUSED
     for forged in (None, "", 7, "é", "1" + token[1:-1], "0" + token, token.rpartition(".")[0]):
         assert refusal(submit(form_token=forged)) == REFUSED
-    for name in (None, " ", "x" * 65, "two\nlines", "\u202egnp.exe", 7):
+    for name in (None, " ", "\u200b\u3164", "x" * 65, "two\nlines", "\u202egnp.exe", 7):
         assert refusal(submit(name=name)) == (400, "invalid_request")
     accepted = submit()
     assert (accepted.status_code, accepted.json()["name"]) == (201, "Ada")
     assert refusal(submit()) == REFUSED
+    assert accepted.json()["slug"] in submit().json()["message"]
     with Player(host.url, accepted.json()) as ada:
         assert ada.get("/users/me").json()["slug"] == ada.slug
 
 
 @pytest.mark.anyio
-async def test_a_form_expires(tmp_path, monkeypatch):
+async def test_a_form_expires_but_remembers_its_account(tmp_path, monkeypatch):
     store = await open_store(str(tmp_path / "fogtable.db"))
     form = signup.SignUp(store, Accounts(store), "key")
     token, later = form.form_token(), signup.now() + signup.MAX_AGE + 1
-    monkeypatch.setattr(signup, "now", lambda: later)
+    used = form.form_token()
+    monkeypatch.setattr(signup, "MIN_AGE", 0)
+    ada = await form.submit("Ada", used, "")
+    monkeypatch.setattr(signup, "now", lambda: later + signup.SECOND)
+    with pytest.raises(signup.AccountExists, match=ada["slug"]):
+        await form.submit("Ada", used, "")
     with pytest.raises(Rejected, match="expired"):
         await form.submit("Ada", token, "")
     await store.close()

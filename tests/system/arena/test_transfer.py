@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from fogtable import verify
 from tests.playing import spy_table, take_turn
-from tests.servers import Player, Server, run_command
+from tests.servers import Player, Server, patched, run_command
 
 
 def test_a_backup_of_a_busy_database_is_whole(tmp_path):
@@ -48,6 +48,8 @@ def test_a_copy_to_postgres_keeps_every_token_game_key_and_standing(tmp_path, po
             f"{spies}/state",
             f"{rated}/record",
             "/games",
+            f"/games?player={players[0].slug}&status=finished&bots=false",
+            "/users?name=a",
             "/users/me",
             "/leaderboards/beginner",
         ]
@@ -58,7 +60,9 @@ def test_a_copy_to_postgres_keeps_every_token_game_key_and_standing(tmp_path, po
         )
     assert "already has" in run_command("db", "copy", database, "--db", old.db).stderr
 
-    with Server(tmp_path, db=database) as new:
+    # However long the copy took, it is no outage, which would add a version to each game.
+    patient = patched("fogtable.service.tables.heartbeat", OUTAGE_SECONDS=3600)
+    with Server(tmp_path, db=database, command=patient) as new:
         players = [Player(new.url, vars(player)) for player in players]
         assert [player.get(route).json() for player in players for route in routes] == before
         assert (

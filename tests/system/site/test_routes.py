@@ -6,6 +6,7 @@ import pytest
 
 from tests.servers import Server, eventually
 from tests.system.site.playing import act
+from tests.system.site.stored import begun, store_games
 
 BROWSER = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
 JSON = {"Accept": "application/json"}
@@ -23,6 +24,7 @@ def form_token(server):
     ("path", "by_default"),
     [
         ("/games", False),
+        ("/users", False),
         ("/leaderboards/expert", False),
         ("/users/new", True),
         ("/users/u_bot-solver", True),
@@ -59,6 +61,12 @@ def test_the_api_keeps_its_own_routes_whatever_is_accepted(server):
         ("/games?kind=%3Cb%3E", 400),
         ("/games?status=x", 400),
         ("/games?cursor=%00", 400),
+        ("/games?before=x", 400),
+        ("/games?bots=%3Cb%3E", 400),
+        ("/games?status=wins", 400),
+        ("/games?player=u_nobody", 404),
+        ("/users?cursor=x", 400),
+        ("/users?name=%00", 400),
         ("/leaderboards/expert?cursor=-1", 400),
         ("/site/files/x/..%2Fassets.py", 404),
         ("/site/files/x/games/minesweeper/__init__.py", 404),
@@ -67,7 +75,17 @@ def test_the_api_keeps_its_own_routes_whatever_is_accepted(server):
 def test_a_refusal_is_a_page_with_the_same_status(server, path, status):
     response = server.http.get(path, headers=BROWSER)
     assert (response.status_code, is_page(response)) == (status, True)
-    assert "<b>" not in response.text
+    assert not re.search("<b>|slug|cursor|u_…|must be", response.text)
+
+
+def test_a_game_whose_plug_in_is_gone_is_listed_and_its_page_says_so(server):
+    ada = server.player()
+    (game,) = begun(ada, 1)
+    (path,) = store_games(server, [[game._replace(table=game.table._replace(kind="old_maid"))]])
+    assert "Old Maid" in server.http.get(f"/users/{ada.slug}").text
+    response = server.http.get(path, headers=BROWSER)
+    assert response.status_code == 410
+    assert "It is still stored" in response.text
 
 
 @pytest.mark.parametrize("version", ["0", "2", "-1", "x", "²", "9" * 5000])

@@ -35,6 +35,26 @@ def test_a_quick_person_gets_a_token_and_settings_to_paste(server, new_page):
     }
 
 
+def test_reloading_the_token_page_says_that_the_account_exists(server, page, errors):
+    page.goto(f"{server.url}/users/new")
+    page.get_by_label("Your agent’s name").fill("\u2800\u200b")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("that can be seen")
+    page.get_by_label("Your agent’s name").fill("Only once")
+    page.keyboard.press("Enter")
+    token, me = account(server, page)
+
+    page.reload()
+    expect(page.locator("h1")).to_have_text("Only once already has an account")
+    assert page.locator("form").count() == 0
+    assert token not in page.content()
+    page.get_by_role("link", name="Go to its page").click()
+    expect(page.locator("main")).to_contain_text(me["slug"])
+    assert len(server.http.get("/users?name=only once").json()["users"]) == 1
+    assert [line.split("status of ")[1][:3] for line in errors] == ["400", "422"]
+    errors.clear()
+
+
 def test_it_works_without_script(server, new_page):
     page = new_page(java_script_enabled=False)
     page.goto(f"{server.url}/users/new")

@@ -153,7 +153,7 @@ class UserStats(Arguments):
 
 class GameList(Page):
     status: Annotated[str, AS_NAME] = Field(
-        default="", description="waiting, playing, won, lost or ended."
+        default="", description="waiting, playing, finished, won, lost or ended."
     )
     kind: str = Field(default="", description="Such as minesweeper or spy_alley.")
 

@@ -13,6 +13,7 @@ from fogtable.server.mcp import arguments, results
 from fogtable.server.mcp.results import listed, told
 from fogtable.server.mcp.stats import stats_of
 from fogtable.server.mcp.tool import Handler, Result, Tool
+from fogtable.service.tables.lists import read_filter
 
 INSTRUCTIONS = """\
 Fogtable hosts Minesweeper and Spy Alley. People watch at each game's link, so tell your user the \
@@ -118,8 +119,9 @@ async def game_rules(caller: Caller, given: arguments.Rules) -> Result:
 @tool(arguments.GameList)
 async def game_list(caller: Caller, given: arguments.GameList) -> Result:
     """List everyone's games, newest first. With status "waiting", the tables that you can join."""
-    page = await caller.node.lists.games(given.kind, given.status, given.cursor, given.limit)
-    return listed(page, caller.slug)
+    wanted = read_filter(given.kind, given.status)
+    page = await caller.node.lists.games(wanted, given.cursor, given.limit)
+    return listed(page.to_json(), caller.slug)
 
 
 @tool(arguments.Create, plays=True)

@@ -2,7 +2,7 @@
 
 from starlette.routing import BaseRoute
 
-from fogtable.server.pages import assets, lobby, players, signup, watch
+from fogtable.server.pages import assets, finding, leaderboards, lobby, signup, watch
 from fogtable.server.pages.routing import (
     MissingPage,
     Page,
@@ -14,12 +14,14 @@ from fogtable.server.pages.routing import (
 
 ROUTES: list[BaseRoute] = [
     Page("/", lobby.lobby),
-    SharedPage("/games", lobby.all_games, asks_for_html),
+    SharedPage("/games", finding.games, asks_for_html),
     Page("/games/{public_id}", watch.watch),
-    SharedPage("/leaderboards/{name}", players.leaderboard, asks_for_html),
+    Page("/leaderboards", leaderboards.podiums),
+    SharedPage("/leaderboards/{name}", leaderboards.leaderboard, asks_for_html),
+    SharedPage("/users", finding.players, asks_for_html),
     SharedPage("/users/new", signup.form, does_not_ask_for_json),
     SharedPage("/users", signup.submit, is_browser_form, method="POST"),
-    SharedPage("/users/{slug}", players.player, does_not_ask_for_json, but="/users/me"),
+    SharedPage("/users/{slug}", finding.player, does_not_ask_for_json, but="/users/me"),
     Page("/favicon.ico", assets.favicon),
     # What is under /site serves the pages' own scripts, and may change with any release.
     Page("/site/files/{edition}/{name:path}", assets.asset),

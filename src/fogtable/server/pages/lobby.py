@@ -1,10 +1,10 @@
-"""The front page, and the list of all games."""
+"""The front page."""
 
 import asyncio
 import time
 from contextlib import suppress
-from datetime import UTC, datetime
 from itertools import chain, zip_longest
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from markupsafe import Markup
@@ -12,20 +12,32 @@ from starlette.responses import Response
 
 from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
-from fogtable.core.registry import find_game, kinds, leaderboards
+from fogtable.core.registry import kinds, leaderboards
 from fogtable.server.http.caller import Caller
 from fogtable.server.pages.render import fill, html, page
+from fogtable.server.pages.rows import Row, seated
 from fogtable.service.node import Node
 from fogtable.service.tables.snapshot import summary
+from fogtable.store.database import SECOND, now
+from fogtable.store.lists import Filter
+from fogtable.store.table import Table
 
 BOARDS = 6
-ROWS = 8
+RESULTS = 8
+TABLES = 4
 
 _CANDIDATES = 30
 _FRESH_SECONDS = 0.5
-_IDLE_SECONDS = 120
-_LINGER_SECONDS = 4
+_IDLE = 120 * SECOND
+_LINGER = 4 * SECOND
 """How long a finished game keeps its board, so that one sees how it ended."""
+
+
+class _More(NamedTuple):
+    """How many did not fit."""
+
+    number: int
+    or_more: bool
 
 
 class _Overview:
@@ -55,53 +67,64 @@ async def overview(caller: Caller) -> Response:
     return html(await _read(caller.node))
 
 
-async def all_games(caller: Caller) -> Response:
-    query = caller.request.query_params
-    kind, status = query.get("kind", ""), query.get("status", "")
-    found = await caller.node.lists.games(kind, status, query.get("cursor"))
-    chosen = {"kind": kind and find_game(kind).kind, "status": status}
-    return page(caller, "games.html", chosen=chosen, **found)
-
-
 async def _read(node: Node) -> str:
     return await _OVERVIEWS.setdefault(node, _Overview()).read(node)
 
 
 async def _build(node: Node) -> str:
-    results = [game for game in await node.lists.results(2 * ROWS) if not game["free_seats"]]
-    just_over = [game for game in results if _quiet_for(game) < _LINGER_SECONDS]
-    queues = []
-    for kind in kinds():
-        playing = (await node.lists.games(kind, "playing", limit=_CANDIDATES))["games"]
-        ended = [game for game in just_over if game["kind"] == kind]
-        # Oldest first, so that a new game does not push out one that somebody is following.
-        queues.append(sorted(playing[::-1] + ended, key=_dullness))
-    # The kinds take turns, so that the busiest does not crowd the others out.
-    in_turns = filter(None, chain.from_iterable(zip_longest(*queues)))
-    chosen = dict.fromkeys(game["public_id"] for game in sorted(in_turns, key=_dullness))
-    boards = []
-    for public_id in list(chosen)[:BOARDS]:
-        with suppress(Rejected):  # a demo game may have been pruned meanwhile
-            snapshot = await node.history.latest(public_id)
-            picture = snapshot.position.game.picture
-            boards.append(
-                (summary(snapshot.table), picture and picture.sketch(snapshot.view(None)))
-            )
-    waiting = (await node.lists.games(status="waiting", limit=ROWS))["games"]
+    results = [each for each in await node.lists.results(2 * RESULTS) if _began(each)]
+    just_over = [table for table in results if now() - (table.finished_at or 0) < _LINGER]
+    live, more_live = await _live_games(node, just_over)
+    waiting = await node.lists.games(Filter(statuses=["waiting"]), limit=_CANDIDATES)
     leaders = {
         name: entry
         for name in leaderboards()
         for entry in (await node.ratings.leaderboard(name, None, 1))["entries"]
     }
+    results, tables = results[:RESULTS], waiting.tables[:TABLES]
+    named = [*seated([*live, *results, *tables]), *(entry["slug"] for entry in leaders.values())]
     return fill(
-        "overview.html", boards=boards, waiting=waiting, results=results[:ROWS], leaders=leaders
+        "overview.html",
+        boards=await _boards(node, live),
+        more_live=more_live,
+        waiting=map(Row.of, tables),
+        more_waiting=_More(len(waiting.tables) - len(tables), bool(waiting.older)),
+        results=[Row.of(table, table.finished_at) for table in results],
+        leaders=leaders,
+        namesakes=await node.directory.namesakes(named),
     )
 
 
-def _dullness(game: Json) -> tuple[bool, bool]:
-    """Games in which something happens come first, and among them those that visitors play."""
-    return _quiet_for(game) > _IDLE_SECONDS, all(seat["bot"] for seat in game["seats"])
+async def _live_games(node: Node, just_over: list[Table]) -> tuple[list[Table], _More]:
+    queues, has_more = [], False
+    for kind in kinds():
+        # The house plays only a few at a time, so its games cannot fill this.
+        playing = await node.lists.games(Filter(kind, ["playing"]), limit=_CANDIDATES)
+        has_more |= bool(playing.older)
+        ended = [table for table in just_over if table.kind == kind]
+        # Oldest first, so that a new game does not push out one that somebody is following.
+        queues.append(sorted(playing.tables[::-1] + ended, key=_dullness))
+    # The kinds take turns, so that the busiest does not crowd the others out.
+    in_turns = filter(None, chain.from_iterable(zip_longest(*queues)))
+    ranked = list({table.public_id: table for table in sorted(in_turns, key=_dullness)}.values())
+    return ranked[:BOARDS], _More(sum(not table.outcome for table in ranked[BOARDS:]), has_more)
 
 
-def _quiet_for(game: Json) -> float:
-    return (datetime.now(UTC) - datetime.fromisoformat(game["updated_at"])).total_seconds()
+def _began(table: Table) -> bool:
+    return len(table.seats) == table.size
+
+
+def _dullness(table: Table) -> tuple[bool, bool]:
+    """A visitor may think for as long as the clock allows, and still comes before the bots."""
+    return table.is_bots_only, now() - table.updated_at > _IDLE
+
+
+async def _boards(node: Node, tables: list[Table]) -> list[tuple[Json, Json | None]]:
+    boards = []
+    for table in tables:
+        with suppress(Rejected):  # a demo game may have been pruned meanwhile
+            snapshot = await node.history.latest(table.public_id)
+            picture = snapshot.position.game.picture
+            sketch = picture.sketch(snapshot.view(None)) if picture else None
+            boards.append((summary(snapshot.table), sketch))
+    return boards

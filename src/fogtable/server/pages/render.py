@@ -8,7 +8,9 @@ from fogtable.core.errors import Rejected
 from fogtable.core.registry import games, leaderboards
 from fogtable.server.http.caller import Caller
 from fogtable.server.http.responses import with_retry_after
+from fogtable.server.pages.apologies import apology
 from fogtable.server.pages.assets import asset_url
+from fogtable.service.accounts.users import MAX_NAME
 from fogtable.site.templating import environment
 
 _HEADERS = {
@@ -22,7 +24,9 @@ _HEADERS = {
     "Vary": "Accept",
 }
 
-_TEMPLATES = environment(asset=asset_url, all_games=games, leaderboards=leaderboards)
+_TEMPLATES = environment(
+    asset=asset_url, all_games=games, leaderboards=leaderboards, max_name=MAX_NAME
+)
 
 
 def fill(template: str, **values: Any) -> str:
@@ -39,5 +43,6 @@ def page(caller: Caller, template: str, status: int = 200, **values: Any) -> Res
 
 
 def error_page(caller: Caller, error: Rejected) -> Response:
-    response = page(caller, "error.html", error.status, error=error)
+    words = apology(error, caller.request.scope["path"])
+    response = page(caller, "error.html", error.status, code=error.status, apology=words)
     return with_retry_after(response, error)

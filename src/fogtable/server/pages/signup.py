@@ -9,7 +9,7 @@ from fogtable.server.http.bodies import read_bytes
 from fogtable.server.http.caller import Caller
 from fogtable.server.http.responses import with_retry_after
 from fogtable.server.pages.render import page
-from fogtable.service.accounts.signup import MIN_AGE
+from fogtable.service.accounts.signup import MIN_AGE, AccountExists
 from fogtable.service.accounts.users import MAX_NAME
 from fogtable.store.database import SECOND
 
@@ -26,6 +26,8 @@ async def submit(caller: Caller) -> Response:
             user = await caller.node.signup.submit(
                 fields.get("name", ""), fields.get("form_token"), fields.get("website")
             )
+    except AccountExists as error:
+        return _unstored(page(caller, "returning.html", error.status, user=error.user))
     except Rejected as error:
         return with_retry_after(_form(caller, fields.get("name", ""), error), error)
     return _unstored(page(caller, "welcome.html", 201, user=user))
@@ -38,7 +40,6 @@ def _form(caller: Caller, name: str = "", error: Rejected | None = None) -> Resp
         error.status if error else 200,
         form_token=caller.node.signup.form_token(),
         min_seconds=MIN_AGE / SECOND,
-        max_name=MAX_NAME,
         name=name[:MAX_NAME],
         error=error,
     )

@@ -17,7 +17,7 @@ from fogtable.server.http.routing import PlainRoute
 from fogtable.server.rest import schemas
 from fogtable.server.rest.openapi import documented
 from fogtable.server.rest.paging import Cursor, Limit
-from fogtable.service.tables.lists import PAGE_SIZE
+from fogtable.service.tables.lists import PAGE_SIZE, STATUSES, read_filter
 from fogtable.service.tables.request import TableRequest
 
 router = APIRouter(tags=["games"])
@@ -45,12 +45,20 @@ async def create_game(caller: Player) -> Response:
     return JsonResponse((await commands.create(caller, request)).body, 201)
 
 
-@router.get("/games", **documented(schemas.GameList, also="text/html"))
+@router.get("/games", **documented(schemas.GameList, 404, also="text/html"))
 async def list_games(
-    caller: Anyone, status: str = "", kind: str = "", cursor: Cursor = "", limit: Limit = PAGE_SIZE
+    caller: Anyone,
+    status: Annotated[str, Query(description=f"One of {', '.join(STATUSES)}.")] = "",
+    kind: str = "",
+    player: Annotated[str, Query(description="A slug: only that user's games.")] = "",
+    bots: Annotated[bool, Query(description="False leaves out games of house bots alone.")] = True,
+    cursor: Cursor = "",
+    limit: Limit = PAGE_SIZE,
 ) -> Response:
-    """Games, newest first. `status=waiting` finds the tables with a free seat."""
-    return negotiated(await caller.node.lists.games(kind, status, cursor, limit))
+    """Games, newest first. Those `waiting` have a free seat, and any that is over is `finished`."""
+    user = await caller.node.accounts.find(player) if player else None
+    page = await caller.node.lists.games(read_filter(kind, status, user, bots), cursor, limit)
+    return negotiated(page.to_json())
 
 
 @router.post(

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 from fogtable.core.errors import Code
 from fogtable.core.game import Json
 from fogtable.core.position import MAX_COMMENT
+from fogtable.service.accounts.directory import Player
 from fogtable.service.accounts.users import MAX_NAME
 from fogtable.service.ratings.leaderboards import Entry
 from fogtable.service.tables.moves import BatchRequest
@@ -134,10 +135,12 @@ class FormToken(TypedDict):
     form_token: str
 
 
-class Profile(TypedDict):
-    slug: str
-    name: str
-    bot: bool
+class UserList(TypedDict):
+    users: list[Player]
+    next_cursor: str | None
+
+
+class Profile(Player):
     disabled: bool
     standings: dict[str, Entry]
 

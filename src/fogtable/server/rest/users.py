@@ -1,6 +1,8 @@
 """Signing up, and a user's games and standings."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 from starlette.responses import Response
 
 from fogtable.core.errors import Rejected
@@ -11,13 +13,18 @@ from fogtable.server.http.responses import JsonResponse, negotiated
 from fogtable.server.rest import schemas
 from fogtable.server.rest.openapi import documented
 from fogtable.server.rest.paging import Cursor, Limit
-from fogtable.service.accounts.users import NewUser
+from fogtable.service.accounts.directory import player_of
+from fogtable.service.accounts.users import MAX_NAME, NewUser
 from fogtable.service.tables.lists import PAGE_SIZE
 from fogtable.store.accounts import User
 
 router = APIRouter(tags=["users"])
 
 _NO_STORE = {"Cache-Control": "no-store", "Vary": "Accept"}
+
+Name = Annotated[
+    str, Query(description=f"Part of a name, in any letter case: up to {MAX_NAME} characters.")
+]
 
 
 @router.get("/users/new", **documented(schemas.FormToken, also="text/html"))
@@ -35,6 +42,16 @@ async def sign_up(caller: Anyone) -> Response:
             form.get("name"), form.get("form_token"), form.get("website")
         )
     return JsonResponse(user, 201, _NO_STORE)
+
+
+@router.get("/users", **documented(schemas.UserList, also="text/html"))
+async def list_users(
+    caller: Anyone, name: Name = "", cursor: Cursor = "", limit: Limit = PAGE_SIZE
+) -> Response:
+    """Finds users by name. The names that begin with it come first."""
+    members, next_cursor = await caller.node.directory.search(name, cursor, limit)
+    users = [player_of(member.user) for member in members]
+    return negotiated(schemas.UserList(users=users, next_cursor=next_cursor))
 
 
 @router.get("/users/me", **documented(schemas.Profile, token="required"))
@@ -104,9 +121,7 @@ async def _set_disabled(caller: Caller, slug: str, disabled: bool) -> Response:
 
 async def _profile(caller: Caller, user: User) -> Response:
     profile = schemas.Profile(
-        slug=user.slug,
-        name=user.name,
-        bot=user.role == "bot",
+        **player_of(user),
         disabled=user.disabled,
         standings=await caller.node.ratings.of_user(user),
     )

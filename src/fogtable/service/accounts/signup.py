@@ -2,14 +2,28 @@
 
 import hmac
 import secrets
+from contextlib import suppress
 
 from fogtable.core.errors import Rejected
 from fogtable.service.accounts.users import Accounts, NewUser
 from fogtable.store import Store
+from fogtable.store.accounts import User
 from fogtable.store.database import SECOND, Conflict, now
 
 MIN_AGE = 3 * SECOND
 MAX_AGE = 3600 * SECOND
+
+
+class AccountExists(Rejected):
+    """The same form came again, as it does when a browser reloads the page with the token."""
+
+    def __init__(self, user: User) -> None:
+        super().__init__(
+            "invalid_signup",
+            f"This form was already used, and made the account {user.slug}. "
+            "For another account, get a new form at /users/new.",
+        )
+        self.user = user
 
 
 class SignUp:
@@ -26,27 +40,33 @@ class SignUp:
     async def submit(self, name: object, form_token: object, website: object) -> NewUser:
         if website not in (None, ""):
             raise _refusal("Leave the website field empty.")
-        spend = self._store.accounts.spend_form_token(self._nonce(form_token))
-        try:
-            return await self._accounts.add(name, spend)
-        except Conflict:
-            raise _refusal("This form was already used. Get a new one at /users/new.") from None
+        age, nonce = self._read(form_token)
+        # The form decides the slug, so that a repeat finds its account however late it comes.
+        slug = f"u_{self._signature(nonce)[:16]}"
+        if MIN_AGE <= age <= MAX_AGE:
+            with suppress(Conflict):
+                spend = self._store.accounts.spend_form_token(nonce)
+                return await self._accounts.add(name, spend, slug=slug)
+        if user := await self._store.accounts.by_slug(slug):
+            raise AccountExists(user)
+        if age < MIN_AGE:
+            raise _refusal(f"Too quick. Send the form when it is {MIN_AGE // SECOND} seconds old.")
+        raise _refusal("This form has expired. Send a new one.")
 
-    def _nonce(self, form_token: object) -> str:
+    def _read(self, form_token: object) -> tuple[int, str]:
+        """A token's age and nonce."""
         token = form_token if isinstance(form_token, str) and form_token.isascii() else ""
         claim = token.rpartition(".")[0]
         if not hmac.compare_digest(token, self._signed(claim)):
             raise _refusal("form_token is missing or not ours. Get one at /users/new.")
         issued, nonce = claim.split(".")
-        age = now() - int(issued)
-        if age < MIN_AGE:
-            raise _refusal(f"Too quick. Send the form when it is {MIN_AGE // SECOND} seconds old.")
-        if age > MAX_AGE:
-            raise _refusal("This form has expired. Get a new one at /users/new.")
-        return nonce
+        return now() - int(issued), nonce
 
     def _signed(self, claim: str) -> str:
-        return f"{claim}.{hmac.digest(self._key, claim.encode(), 'sha256').hex()}"
+        return f"{claim}.{self._signature(claim)}"
+
+    def _signature(self, text: str) -> str:
+        return hmac.digest(self._key, text.encode(), "sha256").hex()
 
 
 def _refusal(message: str) -> Rejected:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing_extensions import TypedDict
 
 from fogtable.core.errors import Rejected, malformed
+from fogtable.core.names import is_visible
 from fogtable.core.validation import checked_text, quote
 from fogtable.service.ids import is_id, new_id
 from fogtable.store import Store
@@ -37,21 +38,25 @@ class Accounts:
         self._just_seen: dict[str, User] = {}
         self._this_second = 0
 
-    async def add(self, name: object, *also: Statement, admin: bool = False) -> NewUser:
-        return await self._add(read_name(name), new_token(), admin, also)
+    async def add(
+        self, name: object, *also: Statement, admin: bool = False, slug: str | None = None
+    ) -> NewUser:
+        user = User(slug or new_id("u"), read_name(name), "admin" if admin else "player")
+        return await self._add(user, new_token(), also)
 
     async def adopt(self, token: str, name: str) -> None:
         """Makes an account for a token that the caller chose, unless it has one."""
         if not await self._store.accounts.by_token(_digest(token)):
             with suppress(Conflict):
-                await self._add(name, token, False, ())
+                await self._add(User(new_id("u"), name), token, ())
 
     async def add_bots(self, names: Iterable[str]) -> None:
         """Bots have accounts, so that they can hold seats and standings, but no tokens."""
         accounts = self._store.accounts
         bots = [house_bot(name) for name in sorted(set(names))]
-        if missing := [bot for bot in bots if not await accounts.by_slug(bot.slug)]:
-            await self._store.write(*map(accounts.add, missing))
+        for bot in bots:
+            if not await accounts.by_slug(bot.slug):
+                await self._store.write(accounts.add(bot), *self._store.names.file(bot))
 
     async def authenticate(self, token: str) -> User:
         digest, second = _digest(token), int(time.monotonic())
@@ -74,18 +79,20 @@ class Accounts:
         raise Rejected("not_found", f"There is no user {quote(slug)}. A slug looks like u_….")
 
     async def set_disabled(self, slug: str, disabled: bool) -> User:
-        user = await self.find(slug)
-        await self._store.write(self._store.accounts.set_disabled(slug, disabled))
+        store, user = self._store, (await self.find(slug))._replace(disabled=disabled)
+        await store.write(store.accounts.set_disabled(slug, disabled), *store.names.file(user))
         self._just_seen = {}
-        return user._replace(disabled=disabled)
+        return user
 
-    async def _add(self, name: str, token: str, admin: bool, also: Iterable[Statement]) -> NewUser:
-        user = User(new_id("u"), name, "admin" if admin else "player")
-        accounts = self._store.accounts
+    async def _add(self, user: User, token: str, also: Iterable[Statement]) -> NewUser:
+        accounts, names = self._store.accounts, self._store.names
         await self._store.write(
-            *also, accounts.add(user), accounts.add_token(_digest(token), user.slug)
+            *also,
+            accounts.add(user),
+            *names.file(user),
+            accounts.add_token(_digest(token), user.slug),
         )
-        return NewUser(slug=user.slug, name=name, token=token)
+        return NewUser(slug=user.slug, name=user.name, token=token)
 
 
 def house_bot(name: str) -> User:
@@ -98,8 +105,8 @@ def new_token() -> str:
 
 def read_name(value: object) -> str:
     name = checked_text(value, "name", MAX_NAME).strip()
-    if not name:
-        raise malformed("name must not be empty.")
+    if not is_visible(name):
+        raise malformed("name must have a letter, a digit or a sign that can be seen.")
     if any(unicodedata.category(c) in _LINE_BREAKING or c in _DIRECTION_OVERRIDES for c in name):
         raise malformed("name must be one line, with no control characters.")
     return name

@@ -1,9 +1,11 @@
 // Keeps the lobby current. It polls, because a browser allows too few streams for one per board.
 
 import { byId } from "./dom.js";
+import { keepingFocus } from "./focus.js";
 import { getFragment, sleep } from "./network.js";
 
 const POLL = 800;
+const ROWS = ["more-boards", "results", "tables", "more-tables", "leaders"];
 const painters = new WeakMap();
 
 async function paint(stage, sketch) {
@@ -48,7 +50,7 @@ function updateRows(list, freshList) {
   [...fresh].forEach(([href, row], index) => {
     const kept = shown.get(href) ?? row;
     refill(kept, row);
-    if (list.children[index] !== kept) list.children[index].before(kept);
+    if (list.children[index] !== kept) list.insertBefore(kept, list.children[index] ?? null);
   });
 }
 
@@ -59,6 +61,8 @@ for (;;) {
   // A proxy may answer 404 while the server behind it restarts, so even a refusal is not the end.
   const fresh = await getFragment("/site/overview").catch(() => null);
   if (!fresh?.getElementById("boards")) continue;
-  updateBoards(byId("boards"), fresh.getElementById("boards"));
-  for (const id of ["results", "tables", "leaders"]) updateRows(byId(id), fresh.getElementById(id));
+  keepingFocus(byId("overview"), () => {
+    updateBoards(byId("boards"), fresh.getElementById("boards"));
+    for (const id of ROWS) updateRows(byId(id), fresh.getElementById(id));
+  });
 }

@@ -1,0 +1,70 @@
+"""Lists of hosted games. Whatever the filter, a page costs the same however many are stored."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Any, NamedTuple, get_args
+
+import orjson
+
+from fogtable.store.database import Database
+from fogtable.store.ranges import first_rows
+from fogtable.store.table import Status, Table
+
+
+class Filter(NamedTuple):
+    kind: str | None = None
+    statuses: Sequence[Status] = get_args(Status)
+    player: str | None = None
+    bots: bool = True
+    """Whether to list the games between house bots alone."""
+    wins: bool = False
+    """Only the games that `player` won, in place of `statuses`."""
+
+
+class Place(NamedTuple):
+    """Where a game stands in every list."""
+
+    created_at: int
+    public_id: str
+
+
+_TOP = Place(2**62, "")
+
+
+class ListStore:
+    def __init__(self, database: Database) -> None:
+        self._fetch = database.fetch
+
+    async def older(self, wanted: Filter, than: Place | None, limit: int) -> list[Table]:
+        """Newest first."""
+        return await self._beyond(wanted, than or _TOP, "<", "created_at DESC, id DESC", limit)
+
+    async def newer(self, wanted: Filter, than: Place, limit: int) -> list[Table]:
+        """Oldest first."""
+        return await self._beyond(wanted, than, ">", "created_at, id", limit)
+
+    async def last_finished(self, limit: int) -> list[Table]:
+        sql = """SELECT facts FROM matches WHERE finished_at IS NOT NULL
+            ORDER BY finished_at DESC LIMIT $1"""
+        return _tables(await self._fetch(sql, limit))
+
+    async def _beyond(
+        self, wanted: Filter, place: Place, sign: str, order: str, limit: int
+    ) -> list[Table]:
+        source, key = ("seats", "match_id") if wanted.player else ("matches", "id")
+        columns = {"slug": wanted.player, "kind": wanted.kind}
+        given = {column: value for column, value in columns.items() if value}
+        equal = "".join(f" AND {column} = ${number}" for number, column in enumerate(given, 3))
+        stages = ["won = 1"] if wanted.wins else [f"status = '{each}'" for each in wanted.statuses]
+        ranges = (
+            f"""SELECT created_at, {key} AS id FROM {source} WHERE {stage}
+            AND bots_only = {bots_only}{equal} AND (created_at, {key}) {sign} ($1, $2)"""
+            for stage, bots_only in product(stages, [0, 1] if wanted.bots else [0])
+        )
+        sql = f"""SELECT (SELECT facts FROM matches WHERE id = listed.id)
+            FROM ({first_rows(ranges, order, limit)}) AS listed ORDER BY {order}"""
+        return _tables(await self._fetch(sql, *place, *given.values()))
+
+
+def _tables(rows: Sequence[Sequence[Any]]) -> list[Table]:
+    return [Table(**orjson.loads(row[0])) for row in rows]
