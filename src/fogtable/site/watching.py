@@ -1,9 +1,8 @@
 """What a game's page needs beside its frames, whether a server or a file provides it."""
 
-from collections.abc import Sequence
-
 from fogtable.core.game import AnyGame, Game, Json
-from fogtable.core.position import Position
+from fogtable.core.match import new_match
+from fogtable.core.registry import as_of, find_game
 
 
 def has_odds(game: AnyGame) -> bool:
@@ -16,9 +15,9 @@ def in_words(game: AnyGame, view: object) -> Json:
     return {"text": game.text(view), "fields": list(game.dump_view(view))}
 
 
-def secrets_of(last: Position, moves: Sequence[Json]) -> Json:
-    """What unmasks a finished game: its record's moves, and what each seat saw at the deal."""
-    game = last.game
-    dealt = Position.first(game, last.config, last.seed).state
-    seats = range(1, game.seats(last.config) + 1)
-    return {"hands": [game.dump_view(game.view(dealt, seat)) for seat in seats], "moves": moves}
+def secrets_of(record: Json) -> Json:
+    """What unmasks a finished game: its moves, and what each seat saw at the deal."""
+    game = as_of(find_game(record["kind"]), record["rules_version"])
+    dealt = new_match(game, record["config"], record["seed"])
+    seats = range(1, game.seats(dealt.position.config) + 1)
+    return {"hands": [game.dump_view(dealt.view(seat)) for seat in seats], "moves": record["moves"]}

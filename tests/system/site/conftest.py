@@ -8,7 +8,7 @@ PATIENCE = 60_000
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     # Playwright runs an event loop in this thread, which must be gone before other tests run.
     program = find_program("chromium", "chromium-browser", "google-chrome")

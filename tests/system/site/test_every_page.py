@@ -73,6 +73,21 @@ def test_names_and_comments_stay_text_and_nothing_overflows(site, new_page, widt
     assert all(url.startswith(f"{server.url}/") for url in requests)
 
 
+def test_a_games_page_fits_a_phone_at_twice_the_text_size(site, new_page):
+    server, pages = site
+    page = new_page(viewport={"width": 390, "height": 800})
+    page.context.new_cdp_session(page).send("Page.setFontSizes", {"fontSizes": {"standard": 32}})
+    for path, drawn in pages.items():
+        if path.startswith("/games/"):
+            page.goto(server.url + path)
+            expect(page.locator(drawn).first).to_be_visible()
+            page.locator("#guide summary").click()
+            sizes = (
+                "[getComputedStyle(document.body).fontSize, watch.scrollWidth - watch.clientWidth]"
+            )
+            assert page.evaluate(sizes) == ["30px", 0], path
+
+
 def test_the_policy_stops_inline_script(server, page, errors):
     page.goto(server.url)
     with page.expect_console_message(lambda line: "Content Security Policy" in line.text):

@@ -1,9 +1,15 @@
 """A game as it is played."""
 
+import re
+
 from playwright.sync_api import expect
 
+from fogtable.service.live.feed import QUIET_SECONDS
+from tests.nginx import nginx
 from tests.servers import Server, eventually
+from tests.system.site.looking import at_move, play_out
 from tests.system.site.playing import accusation, act, flag, identity, spy_act, spy_table
+from tests.system.site.tap import Tap
 
 SET_HIDDEN = """hidden => {
     Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
@@ -68,6 +74,62 @@ def test_the_page_survives_a_restart_and_misses_nothing(tmp_path, page, errors):
         page.close()
     # Chromium itself reports each connection that failed.
     errors[:] = [error for error in errors if not error.startswith("Failed to load resource")]
+
+
+def test_a_stream_reaches_the_page_through_nginx_on_postgres(postgres_server, tmp_path, page):
+    ada = postgres_server.player()
+    path = ada.create()
+    with nginx(tmp_path, postgres_server) as url:
+        page.goto(url + path)
+        expect(page.locator("#moves")).to_contain_text("The game began.")
+        for x in range(3):  # each alone, which a proxy that buffers would hold back
+            flag(ada, path, x)
+            at_move(page, x + 1)
+        ada.post(f"{path}/end")
+        expect(page.locator("#result")).to_have_text("Ada lost by resigning")
+        expect(page.locator("#now")).to_contain_text("Ada resigned.")
+        expect(page.locator("#moves .sign")).to_have_count(3)
+        page.close()
+
+
+def test_after_a_silent_cut_the_page_stops_saying_live_and_then_recovers(server, page):
+    ada = server.player()
+    path = ada.create()
+    badge = page.locator("#heading .badge")
+    page.clock.install()
+    with Tap(server) as tap:
+        page.goto(tap.url + path)
+        expect(page.locator("#moves")).to_contain_text("The game began.")
+
+        tap.cut()
+        flag(ada, path, 0)
+        page.clock.fast_forward(8_000)
+        assert badge.inner_text() == "No signal"
+        expect(page.locator("#connection")).to_have_text("Reconnecting…")
+
+        page.clock.fast_forward(QUIET_SECONDS * 3_000)
+        at_move(page, 1)
+        expect(badge).to_have_text("Live")
+        expect(page.locator("#connection")).to_be_empty()
+        page.close()
+
+
+def test_each_move_of_a_full_batch_is_shown_within_twelve_seconds(server, new_page):
+    page, ada = new_page(reduced_motion="reduce"), server.player()
+    path = ada.create()
+    page.clock.install()
+    watch(page, server, path)
+    flags = [{"type": "flag", "x": 0, "y": 0}] * 200
+
+    def batch():
+        return ada.post(f"{path}/batch", json={"actions": flags}).json()["game"]["version"]
+
+    places, clocks = play_out(page, batch, seconds=12)
+
+    assert places == [f"Move {number}" for number in range(1, 201)]
+    assert any(re.fullmatch(r"Catching up\d+ moves to go", each) for each in clocks)
+    assert clocks[-1].startswith("Time left for this move")
+    expect(page.locator("#moves li")).to_have_count(201)
 
 
 def test_a_hidden_tab_gives_up_its_stream_and_catches_up_later(server, page):

@@ -7,14 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from fogtable.core.record import verify
-from tests.system.site.playing import (
-    accusation,
-    flag,
-    identity,
-    lost_by_a_blunder,
-    spy_act,
-    spy_table,
-)
+from tests.playing import flag_many
+from tests.system.site.looking import at_move
+from tests.system.site.playing import lost_by_a_blunder
 
 
 @pytest.fixture(scope="module")
@@ -23,10 +18,6 @@ def replay(server):
     path = lost_by_a_blunder(ada)
     ada.post(f"{path}/end")
     return server.url + path
-
-
-def at_move(page, number):
-    expect(page.locator("#place")).to_have_text(f"Move {number}")
 
 
 def test_keys_and_the_slider_scrub_through_it(replay, page):
@@ -88,33 +79,11 @@ def test_its_record_can_be_downloaded_and_verified(replay, page):
     assert verify(json.loads(download.value.path().read_text())).last_action_id == 5
 
 
-def test_spies_are_unmasked_as_they_were_at_each_move(server, page):
-    players = [server.player(name) for name in ("Ada", "Bob", "Cy")]
-    path, match = spy_table(players, "swap")
-    first, second, third = (identity(match, seat) for seat in (1, 2, 3))
-    spy_act(players, path, match, accusation(2, second), comment="I know that hat.")
-    swap = {"player_action": "choose_new_spy_identity", "nationality": second}
-    spy_act(players, path, match, swap)
-    spy_act(players, path, match, accusation(1, first))
-    assert match.outcome.winner == 1
-
-    def expect_spies(*nations):
-        expect(page.locator(".identity")).to_have_text([each.title() for each in nations])
-
-    page.goto(f"{server.url}{path}#1")
-    expect_spies(first, f"was {second}", third)
-    expect(page.locator("#now q")).to_have_text("I know that hat.")
-    page.keyboard.press("ArrowRight")
-    expect_spies(second, f"was {second}", third)
-    page.get_by_role("switch", name="Unmask").click()
-    expect_spies("masked", "masked", "masked")
-
-
 def test_a_game_too_large_to_stream_whole_can_still_be_replayed(server, page):
     ada = server.player()
     path = ada.create(config={"width": 256, "height": 256, "mines": 9000})
-    for x in range(110):
-        flag(ada, path, x)
+    (flags,) = flag_many(110, 256)
+    ada.post(f"{path}/batch", json={"actions": flags}).raise_for_status()
     ada.post(f"{path}/end")
 
     with page.expect_request("**/events?*") as stream:
@@ -123,6 +92,7 @@ def test_a_game_too_large_to_stream_whole_can_still_be_replayed(server, page):
     assert int(re.search(r"after=(\d+)", stream.value.url)[1]) > 3
     expect(page.locator("#now")).to_contain_text("Ada flagged (2, 0).")
     expect(page.locator("#flags-left b")).to_have_text("8997")
+    expect(page.locator("#clock")).to_have_text(re.compile(r"Time played\d"))
 
 
 def test_a_table_that_never_began_has_a_page(server, page):

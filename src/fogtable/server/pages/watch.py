@@ -4,6 +4,7 @@ import orjson
 from starlette.responses import Response
 
 from fogtable.core.errors import malformed
+from fogtable.core.game import Json
 from fogtable.core.validation import quote
 from fogtable.server.http.caller import Caller
 from fogtable.server.http.responses import JsonResponse
@@ -51,6 +52,9 @@ async def frame(caller: Caller, public_id: str, version: str) -> Response:
 
 async def secrets(caller: Caller, public_id: str) -> Response:
     """Refused, as the record is, until the game is over."""
-    record = orjson.loads(await caller.node.analyses.record(public_id, caller.name))
-    last = (await caller.node.history.latest(public_id)).position
-    return JsonResponse(secrets_of(last, record["moves"]))
+    answer = await caller.node.analyses.of_record(_encode_secrets, public_id, caller.name)
+    return JsonResponse(answer.read())
+
+
+def _encode_secrets(record: Json) -> bytes:
+    return orjson.dumps(secrets_of(record))

@@ -18,7 +18,7 @@ def replay_html(record: Json) -> str:
         "frames": list(patches(reel.frames())),
         "odds": reel.odds(review) if has_odds(rules) else {},
         "review": review,
-        "secrets": secrets_of(match.position, record["moves"]) if has_rivals else None,
+        "secrets": secrets_of(record) if has_rivals else None,
     }
     bundle = Bundle(rules)
     template = environment(asset=bundle.url).get_template("replay.html")

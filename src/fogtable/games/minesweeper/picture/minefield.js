@@ -25,7 +25,7 @@ export class Minefield {
 
   /** A scene is `{rows, last, played, odds, safeCell, proof, isStep, label}`. */
   show(scene) {
-    const { rows, isStep, label } = scene;
+    const { rows, isStep } = scene;
     const interests = interestsOf(scene);
     if (JSON.stringify(interests) !== JSON.stringify(interestsOf(this.#scene ?? {}))) {
       this.viewport.lookAt(interests);
@@ -37,7 +37,6 @@ export class Minefield {
     this.#scene = scene;
     const shape = (rows[0].length + 0.6) / (rows.length + 0.6);
     this.room.style.setProperty("--shape", Math.max(0.8, Math.min(shape, 2.4)));
-    if (label) this.canvas.setAttribute("aria-label", label);
     this.#drawSoon();
   }
 
@@ -62,11 +61,12 @@ export class Minefield {
   }
 
   #draw() {
-    const { rows, last, played, odds, safeCell, proof } = this.#scene;
+    const { rows, last, played, odds, safeCell, proof, label } = this.#scene;
     const layout = this.#layOut();
     if (!(layout.size > 0)) return;
     this.onLayout?.(layout);
     const { corner } = layout;
+    if (label) this.canvas.setAttribute("aria-label", `${label}. ${partOnShow(layout)}`);
     const brush = new Brush(this.canvas, { ...layout, margin: this.margin });
     const elapsed = performance.now() - this.#since;
     const isLifting = this.#before && elapsed < LIFT.fade + LIFT.longest && layout.size > 5;
@@ -99,6 +99,10 @@ function interestsOf({ last, played, safeCell, proof }) {
   const evidence = [safeCell, ...(proof ?? [])].filter(Boolean);
   const move = [played ?? last].filter(Boolean).map(({ x, y }) => ({ x, y }));
   return [[...move, ...evidence], evidence];
+}
+
+function partOnShow({ corner: { x, y }, width, height }) {
+  return `Columns ${x} to ${x + width - 1} and rows ${y} to ${y + height - 1} are on show.`;
 }
 
 function coveredAround({ x, y }, rows) {

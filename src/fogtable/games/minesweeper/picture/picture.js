@@ -41,6 +41,7 @@ export function createPicture(stage, details, switches) {
     html("span", { title: "What the move did (B)" }, "After"),
   );
   const zoom = html("button", { type: "button", class: "switch", role: "switch" }, "Zoom");
+  const hint = html("span", {}, "Drag the board to see the rest");
   const legend = details.appendChild(html("p", { class: "legend" }));
   stage.append(html("p", { class: "gauges" }, flags, cleared, progress, faced));
   switches.append(zoom);
@@ -49,6 +50,7 @@ export function createPicture(stage, details, switches) {
     axes: true,
     onLayout({ canZoom, isZoomed }) {
       zoom.hidden = !canZoom;
+      hint.hidden = !isZoomed;
       zoom.setAttribute("aria-checked", isZoomed);
     },
   });
@@ -83,6 +85,7 @@ export function createPicture(stage, details, switches) {
     setChildren(
       legend,
       legendOf(marks, (cells) => field.lookAt(cells)),
+      hint,
     );
     const label = `A board of ${game.width} by ${game.height}, with ${cleared.textContent}`;
     field.show({ rows, ...marks, isStep, label });

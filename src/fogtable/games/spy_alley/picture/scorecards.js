@@ -9,7 +9,7 @@ import { FULL_SET } from "./race.js";
 const NATIONS = Object.keys(data.sets);
 const wareOf = (item) => item.split(" ")[1];
 
-/** `known` is `{identity, cards, former}`, or undefined while the player is masked. */
+/** `known` is the player's entry from `unmask`, or undefined while the player is masked. */
 export function scorecard(game, player, known, best) {
   const { seat, money, move_card_count: cards, wild_cards: wild } = player;
   const isOut = !player["active?"];
@@ -69,8 +69,8 @@ function identity(nationality, isOut) {
   );
 }
 
-function choice({ identity, former }) {
-  const words = identity === former ? "kept" : `swapped from ${capital(former)}`;
+function choice({ identity, dealt }) {
+  const words = identity === dealt ? "kept" : `swapped from ${capital(dealt)}`;
   return html("small", { class: "chosen" }, words);
 }
 

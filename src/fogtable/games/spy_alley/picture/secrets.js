@@ -3,15 +3,15 @@
 import { capital } from "./art.js";
 
 /**
- * By seat, `{identity, cards, former}` after so many actions. A player who is out keeps their last
- * identity. `former` is the one held before their latest choice, if they have had one.
+ * By seat, `{dealt, identity, cards, former}` after so many actions. A player who is out keeps
+ * their last identity. `former` is the one held before their latest choice, if they have had one.
  */
 export function unmask({ hands, moves }, actions) {
   const known = new Map(
-    hands.map(({ game_board: board }, index) => [
-      index + 1,
-      { identity: board.players[index].spy_identity, cards: [] },
-    ]),
+    hands.map(({ game_board: board }, index) => {
+      const dealt = board.players[index].spy_identity;
+      return [index + 1, { dealt, identity: dealt, cards: [] }];
+    }),
   );
   let played = 0;
   for (const move of moves) {
