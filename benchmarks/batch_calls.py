@@ -25,7 +25,7 @@ def one_cell(view: View) -> dict[str, object]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--games", type=int, default=60)
     games = parser.parse_args().games
     print(f"{games} games each   calls a game: single  batch  ratio   wins: single  batch")
     for suite in ("beginner", "intermediate", "expert"):

@@ -4,7 +4,10 @@ import asyncio
 import json
 import random
 import re
+import signal
+import threading
 from functools import partial
+from itertools import count
 
 import pytest
 
@@ -68,6 +71,19 @@ def test_a_function_that_raises_shows_its_traceback_and_leaves_random_alone():
         evaluate(lambda view: 1 / 0)
     assert "1 / 0" in raised.value.__notes__[0]
     assert random.getstate() == before
+
+
+def test_an_interrupt_stops_it_and_frees_the_folder(tmp_path):
+    calls = count()
+
+    def play(view):
+        if next(calls) == 10:
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        return opener()(view)
+
+    with pytest.raises(KeyboardInterrupt):
+        evaluate(play, games=100_000, out=tmp_path)
+    assert evaluate(play, out=tmp_path)["games"] == 3
 
 
 def test_a_list_is_a_batch_only_where_batches_are_allowed():

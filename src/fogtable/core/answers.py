@@ -26,7 +26,7 @@ def final_answer(reply: str) -> object:
     text = without_reasoning(reply)
     start = max((mark.end() for mark in _MARK.finditer(text)), default=None)
     if start is None:
-        raise malformed("It holds no ANSWER outside its reasoning.")
+        raise malformed("It has no ANSWER outside its reasoning.")
     try:
         return json.JSONDecoder().raw_decode(text, start)[0]
     except (ValueError, RecursionError):

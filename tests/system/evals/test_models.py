@@ -62,7 +62,7 @@ def test_a_models_nonsense_is_an_illegal_move_that_it_hears_about(out, provider)
     summary = evaluate(out, MODEL, 1, *provider.options)
     assert (summary["illegal_moves"], summary["endings"]) == (4, {"illegal_moves": 1})
     assert all(
-        part in provider.prompts[3] for part in ("holds no ANSWER", "off the board", "game: 1")
+        part in provider.prompts[3] for part in ("holds no move", "off the board", "game: 1")
     )
 
 

@@ -71,7 +71,11 @@ class Reader:
         if is_cut_off:
             # The chat template may have opened its reasoning, so any ANSWER may be a draft.
             raise malformed("It was cut off.")
-        return marked_actions(message.text)
+        try:
+            return marked_actions(message.text)
+        except Rejected as error:
+            cause = "It calls no tool." if self.tools else error.message
+            raise malformed(f"It holds no move. {cause}") from None
 
     def _of_call(self, name: str, arguments: Json) -> Json:
         takes_key = self._key in self._schemas.get(name, {}).get("properties", ())

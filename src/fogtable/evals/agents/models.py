@@ -6,6 +6,7 @@ import re
 from collections.abc import Awaitable, Callable
 from contextvars import Context
 from hashlib import sha256
+from importlib.util import find_spec
 from io import StringIO
 from pathlib import Path
 
@@ -72,6 +73,8 @@ class ModelAgent:
         except Exception as error:
             said = Secrets(self._arguments, self._config.model_dump()).hide_in_error(str(error))
             message = re.sub(r"\[/?(bold|blue)[a-z ]*\]|ERROR:", "", said)
+            if not find_spec("pip"):  # as in a checkout's .venv
+                message = message.replace("pip install", "uv pip install")
             raise misconfigured(f"Cannot use {self._name}: {one_line(message)}.") from None
         self._provider = Provider(model)
 
@@ -98,7 +101,8 @@ class ModelAgent:
 
 def _limits(generate: Json) -> Json:
     """Left to itself, Inspect waits and retries for ever. Its `timeout` only ends the retrying."""
-    seconds = generate.get("attempt_timeout") or generate.get("timeout") or DEFAULT_TIMEOUT
+    usual = None if generate.get("batch") else DEFAULT_TIMEOUT  # A batch API may take a day.
+    seconds = generate.get("attempt_timeout") or generate.get("timeout") or usual
     patience = {} if "max_retries" in generate else {"max_retries": 3, "timeout": seconds}
     return {"attempt_timeout": seconds, **patience}
 

@@ -1,7 +1,7 @@
 """One request to a model through Inspect AI: what came back, what it cost, and whose fault."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Iterator, Sequence
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
@@ -59,28 +59,20 @@ class Provider:
             # A wrong address should be told at once, not after minutes of waiting it out.
             max_retries=None if self._is_reached else 0,
         )
-        bodies: list[Json] = []
-        _bodies.set(bodies)
-        output, error, start = None, None, len(transcript().events)
-        try:
-            output = await self.model.generate(messages, tools, config=config)
-        except LimitExceededError:
-            raise
-        except Exception as raised:  # A provider's library may raise anything.
-            error = raised
-        events = [each for each in transcript().events[start:] if isinstance(each, ModelEvent)]
-        if output and not bodies and events and (call := events[-1].call):
-            bodies += [call.response] if isinstance(call.response, dict) else []
+        output, error, bodies, events = await _observe(
+            self.model.generate(messages, tools, config=config)
+        )
+        self._is_reached |= not _is_no_connection(error)
+        if events:  # Inspect has a default for some providers.
+            self._reply_limit = events[-1].config.max_tokens
         choice = _first_choice(bodies[-1]) if bodies else {}
         failure = _failure(output, error, choice)
-        self._reply_limit = events[-1].config.max_tokens if events else self._reply_limit
         tokens = _tokens(output, bodies) or ((0, 0) if failure else _estimate(messages, output))
         calls = sum(1 + (event.retries or 0) for event in events) or 1
         is_cut = bool(output and not failure and self._is_cut_off(output, tokens[1]))
         spent = Spent(calls, int(is_cut), *tokens)
         self.spent, self.replies = self.spent.plus(spent), self.replies + (not failure)
         self.failure = failure and self.secrets.hide_in_error(failure)
-        self._is_reached |= not (error and _is_no_connection(error))
         return Response(output, choice, self.failure, spent)
 
     def check_replies(self) -> None:
@@ -107,7 +99,27 @@ class Provider:
         return output.stop_reason == "max_tokens" or is_at_limit
 
 
-def explain(error: BaseException) -> str:
+async def _observe(
+    generating: Awaitable[ModelOutput],
+) -> tuple[ModelOutput | None, Exception | None, list[Json], list[ModelEvent]]:
+    """What Inspect gave or raised, the bodies that it received, and its event for each try."""
+    bodies: list[Json] = []
+    _bodies.set(bodies)
+    output, error, start = None, None, len(transcript().events)
+    try:
+        output = await generating
+    except LimitExceededError:
+        raise
+    except Exception as raised:  # A provider's library may raise anything.
+        error = raised
+    events = [each for each in transcript().events[start:] if isinstance(each, ModelEvent)]
+    logged = events[-1].call if events else None
+    if output and not bodies and logged and isinstance(logged.response, dict):
+        bodies.append(logged.response)
+    return output, error, bodies, events
+
+
+def _explain(error: BaseException) -> str:
     """The provider's own complaint, from under Inspect's wrappers."""
     wrappers = ("tenacity", "inspect_ai")
     own = (each for each in _causes(error) if not type(each).__module__.startswith(wrappers))
@@ -142,7 +154,7 @@ def _failure(output: ModelOutput | None, error: Exception | None, choice: Json) 
     if error:
         # Inspect raises on some arguments, such as 2024-13-01, which are the model's mistake.
         has_calls = isinstance(message := choice.get("message"), dict) and message.get("tool_calls")
-        return None if has_calls and isinstance(error, ValueError) else explain(error)
+        return None if has_calls and isinstance(error, ValueError) else _explain(error)
     assert output
     if output.error or output.empty:
         return output.error or "The answer held no message"
@@ -153,7 +165,9 @@ def _failure(output: ModelOutput | None, error: Exception | None, choice: Json) 
 
 def _tokens(output: ModelOutput | None, bodies: list[Json]) -> tuple[int, int] | None:
     """In and out, as the provider billed them, for answers that were thrown away too."""
-    usages = [*map(_usage_of, bodies[:-1] if output else bodies), output.usage if output else None]
+    usages = list(map(_usage_of, bodies))
+    if output and output.usage:
+        usages[-1:] = [output.usage]  # the last body, as Inspect read it
     sent = received = 0
     for usage in filter(None, usages):
         cached = (usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)
@@ -177,7 +191,7 @@ def _estimate(messages: list[ChatMessage], output: ModelOutput | None) -> tuple[
     return sent // _CHARACTERS_PER_TOKEN, len(received) // _CHARACTERS_PER_TOKEN
 
 
-def _is_no_connection(error: BaseException) -> bool:
+def _is_no_connection(error: BaseException | None) -> bool:
     return any(type(each).__name__.startswith(_NO_CONNECTION) for each in _causes(error))
 
 

@@ -85,7 +85,9 @@ def _faults(summary: Summary) -> Iterator[Figure]:
     if abandoned := summary["abandoned"]:
         yield Figure("Abandoned", f"{abandoned:,}", "games that met a limit before their end")
     if swaps := summary["swaps"]:
-        yield Figure("Likely x/y swaps", f"{swaps:,}", "bad opens whose mirror was certainly safe")
+        faults = blunders["count"] + summary["illegal_moves"]
+        remark = f"of {faults:,} blunders and illegal moves; some are chance"
+        yield Figure("Likely x/y swaps", f"{swaps:,}", remark)
 
 
 def _spending(summary: Summary) -> Iterator[Figure]:
