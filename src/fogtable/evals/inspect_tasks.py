@@ -132,7 +132,7 @@ def _register(suite: str) -> Any:
             for index in range(games)
         ]
         # A game that the provider spoils is left out. Only many of them end the task.
-        too_many = max(min(3, games), games // 10)
+        too_many = float(max(min(3, games), games // 10))
         return Task(
             deals, solver=play(settings), scorer=outcome(), fail_on_error=too_many, version=1
         )
