@@ -1,12 +1,14 @@
 """Whether a move in a rated game is accepted never depends on a secret."""
 
 import asyncio
+from unittest.mock import AsyncMock
 
 import pytest
 
 from fogtable import Rejected
 from fogtable.games.minesweeper.rules.board import find
 from fogtable.service.ratings.results import Results
+from fogtable.service.tables import sealing
 from fogtable.service.tables.idempotency import Retry
 from fogtable.service.tables.moves import BatchRequest
 from fogtable.store.database import Statement
@@ -67,6 +69,17 @@ async def test_a_mine_counts_though_only_a_fatal_moves_write_fails(node):
     with pytest.raises(Rejected, match="game is over"):
         await node.tables.act(game, ada, safe)
     assert (await node.tables.act(game, ada, mine, retry)).table.status == "lost"
+    await assert_lost_once(node, ada, game)
+
+
+@pytest.mark.parametrize("fault", [MemoryError(), Rejected("rate_limited", "The queue is full.")])
+async def test_a_move_that_cannot_be_played_yet_stays_sealed(node, monkeypatch, fault):
+    ada, game, mine, safe = await at_a_guess(node)
+    with monkeypatch.context() as failing:
+        failing.setattr(sealing, "play_with", AsyncMock(side_effect=fault))
+        for action in (mine, safe):
+            with pytest.raises(Rejected, match="will be played shortly"):
+                await node.tables.act(game, ada, action)
     await assert_lost_once(node, ada, game)
 
 

@@ -62,8 +62,9 @@ class SealedMoves:
         try:
             change = await play_with(self._workers, before, moves, seal.time)
         except Exception as error:
-            if is_passing(error):
-                message = "Your move is stored, and will be played shortly."
+            # Only what the rules would say again on any node may lift the seal.
+            if is_passing(error) or isinstance(error, OSError | MemoryError):
+                message = "A move is stored, and will be played shortly. Look at the game again."
                 raise Rejected("unavailable", message, retry_after=1) from error
             with suppress(Conflict):
                 await self._write(self._seals.remove(seal))
