@@ -94,7 +94,9 @@ async def state(caller: Caller, public_id: str, wait: float = 0) -> Answer:
     if wait and not is_ready(snapshot):
         with caller.limits.stream(caller.address):
             # A little under the limit, so that the answer itself arrives within it.
-            snapshot = await caller.node.feed.wait(snapshot, is_ready, min(wait, MAX_WAIT - 0.5))
+            snapshot = await caller.node.feed.wait(
+                snapshot, is_ready, min(wait, MAX_WAIT - 0.5), caller.name
+            )
     return _game(caller, snapshot)
 
 

@@ -49,7 +49,7 @@ class Node:
         self.analyses = Analyses(self.history, workers)
         self.ratings = Ratings(store)
         self.results = Results(store, self.analyses)
-        self.feed = Feed(store, self.history, self.tasks)
+        self.feed = Feed(store, self.history, workers, self.tasks)
         self.budgets = Budgets(store, daily_bytes if limited else None)
         self.commits = Commits(store, self.results, self.budgets)
         self.sealed = SealedMoves(store, self.history, self.commits, workers)

@@ -62,7 +62,7 @@ async def test_a_strangers_backlog_holds_up_neither_a_game_nor_its_review(node):
         hers = asyncio.create_task(node.analyses.review(game, eve.slug))
         await asyncio.sleep(0.05)
         review = await node.analyses.review(game, ada.slug)
-    assert await hers == review
+    assert (await hers).read() == review.read()
 
 
 async def test_hundreds_of_waiting_bots_hide_nobodys_deadline(node):
@@ -72,5 +72,5 @@ async def test_hundreds_of_waiting_bots_hide_nobodys_deadline(node):
             await node.tables.end(await create(node, eve, "spy_alley", bots=["random"] * 2), eve)
         game = await node.history.latest(await create(node, ada, turn_seconds=1.5))
         assert (
-            await node.feed.wait(game, lambda snapshot: snapshot.table.outcome, 50)
+            await node.feed.wait(game, lambda snapshot: snapshot.table.outcome, 50, "reader")
         ).table.outcome

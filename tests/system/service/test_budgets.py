@@ -61,6 +61,6 @@ async def test_the_house_charges_the_host_for_the_board_that_a_timeout_leaves(sh
     async with small_budget(shared_location) as node:
         ada = await sign_up(node)
         game = await node.history.latest(await create(node, ada, config=LARGE, turn_seconds=0.1))
-        await node.feed.wait(game, lambda snapshot: snapshot.table.outcome, 50)
+        await node.feed.wait(game, lambda snapshot: snapshot.table.outcome, 50, "reader")
         await create(node, ada, config=LARGE)
         await refusal_of(create(node, ada))

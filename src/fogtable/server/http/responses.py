@@ -1,11 +1,14 @@
 """JSON responses, for answers and for refusals."""
 
+import asyncio
+from collections.abc import AsyncIterator
 from typing import Any
 
 import orjson
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 
 from fogtable.core.errors import Rejected
+from fogtable.service.live.documents import Document
 
 
 class JsonResponse(Response):
@@ -18,6 +21,21 @@ class JsonResponse(Response):
 def negotiated(content: Any) -> Response:
     """JSON at an address that has another form too, such as a page."""
     return JsonResponse(content, headers={"Vary": "Accept"})
+
+
+def document(answer: Document) -> Response:
+    """A large one goes a piece at a time, so that a slow reader holds little memory."""
+    if not answer.is_on_disk:
+        return Response(answer.read(), media_type=JsonResponse.media_type)
+
+    async def pieces() -> AsyncIterator[bytes]:
+        for piece in answer.chunks():
+            yield piece
+            await asyncio.sleep(0)
+
+    return StreamingResponse(
+        pieces(), headers={"Content-Length": str(answer.size)}, media_type=JsonResponse.media_type
+    )
 
 
 def fault() -> Response:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
 
-import orjson
 from typing_extensions import TypedDict
 
 from fogtable.core.english import count
@@ -86,7 +85,7 @@ async def _recent_reviews(caller: Caller, user: User) -> AsyncIterator[tuple[Jso
             if error.code != "unsupported_game":
                 raise
         else:
-            yield game, orjson.loads(review)
+            yield game, review.json()
 
 
 def _mistakes(game: Json, review: Json, user: User) -> Iterator[tuple[str, Example]]:

@@ -4,8 +4,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-import orjson
-
 from fogtable.core.errors import Rejected
 from fogtable.server import commands
 from fogtable.server.http.caller import Caller
@@ -162,7 +160,7 @@ async def game_wait(caller: Caller, given: arguments.Wait) -> Result:
 async def game_review(caller: Caller, given: arguments.OneGame) -> Result:
     """Grade a finished game: which moves were blunders, why, and which were only bad luck."""
     node, url = caller.node, results.watch_url(caller, given.public_id)
-    review = orjson.loads(await node.analyses.review(given.public_id, caller.name))
+    review = (await node.analyses.review(given.public_id, caller.name)).json()
     seat = (await node.history.latest(given.public_id)).table.seat_of(caller.slug)
     debrief = await node.analyses.debrief(given.public_id, seat, caller.name)
     return Result({**review, "watch_url": url}, f"{debrief}\nWatch the replay at {url}")

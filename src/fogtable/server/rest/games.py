@@ -12,7 +12,7 @@ from fogtable.server import commands
 from fogtable.server.briefing import briefing
 from fogtable.server.http.bodies import read_object
 from fogtable.server.http.caller import Anyone, Player, Viewer
-from fogtable.server.http.responses import JsonResponse, negotiated
+from fogtable.server.http.responses import JsonResponse, document, negotiated
 from fogtable.server.http.routing import PlainRoute
 from fogtable.server.rest import schemas
 from fogtable.server.rest.openapi import documented
@@ -95,19 +95,19 @@ async def end_game(caller: Player, public_id: str) -> Response:
 @router.get("/games/{public_id}/record", **documented(Record, 404, 409))
 async def get_record(caller: Anyone, public_id: str) -> Response:
     """The finished game with its seed, for `fogtable verify`."""
-    return JsonResponse(await caller.node.analyses.record(public_id, caller.name))
+    return document(await caller.node.analyses.whole_record(public_id, caller.name))
 
 
 @router.get("/games/{public_id}/review", **documented(schemas.Review, 404, 409))
 async def get_review(caller: Anyone, public_id: str) -> Response:
     """A verdict for each move of the finished game."""
-    return JsonResponse(await caller.node.analyses.review(public_id, caller.name))
+    return document(await caller.node.analyses.review(public_id, caller.name))
 
 
 @router.get("/games/{public_id}/odds", **documented(schemas.Odds, 404, 409))
 async def get_odds(caller: Anyone, public_id: str, version: int | None = None) -> Response:
     """The exact odds, now or at an earlier version. For a rated game, only once it is over."""
-    return JsonResponse(await caller.node.analyses.odds(public_id, version, caller.name))
+    return document(await caller.node.analyses.odds(public_id, version, caller.name))
 
 
 @router.get("/rules", **documented(schemas.Rules))

@@ -27,15 +27,17 @@ class Analyses:
         self._shelf = Shelf()
 
     async def record(self, match_id: str, reader: str) -> bytes:
-        return (await self.of_record(orjson.dumps, match_id, reader)).read()
+        return (await self.whole_record(match_id, reader)).read()
 
-    async def review(self, match_id: str, reader: str) -> bytes:
-        return (await self.of_record(_encode_review, match_id, reader)).read()
+    async def whole_record(self, match_id: str, reader: str) -> Document:
+        return await self.of_record(orjson.dumps, match_id, reader)
+
+    async def review(self, match_id: str, reader: str) -> Document:
+        return await self.of_record(_encode_review, match_id, reader)
 
     async def debrief(self, match_id: str, seat: Viewer, reader: str) -> str:
         """The review in words, from one seat's side."""
-        review = await self.review(match_id, reader)
-        encode = partial(_encode_debrief, review, seat)
+        encode = partial(_encode_debrief, (await self.review(match_id, reader)).read(), seat)
         return (await self.of_record(encode, match_id, reader, f"debrief {seat}")).read().decode()
 
     async def of_record(
@@ -52,7 +54,7 @@ class Analyses:
 
         return await self._once(f"{name or encode.__name__} {match_id}", work, reader)
 
-    async def odds(self, match_id: str, version: int | None, reader: str) -> bytes:
+    async def odds(self, match_id: str, version: int | None, reader: str) -> Document:
         """What the spectators' view implies, now or at an earlier version."""
         latest = await self._history.latest(match_id)
         table, game = latest.table, latest.position.game
@@ -68,7 +70,7 @@ class Analyses:
             )
             return await self._workers.run(job, _encode_odds, game, snapshot.view(None), wanted)
 
-        return (await self._once(f"odds {wanted} {match_id}", work, reader)).read()
+        return await self._once(f"odds {wanted} {match_id}", work, reader)
 
     async def _once(
         self, job: str, work: Callable[[str], Awaitable[bytes]], reader: str

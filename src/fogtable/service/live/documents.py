@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from io import BytesIO
 from operator import attrgetter
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, Any
 from weakref import finalize
 
+import orjson
 from cachetools import LRUCache
 
 from fogtable.core.errors import unreachable
@@ -33,6 +34,9 @@ class Document:
 
     def read(self) -> bytes:
         return b"".join(self.chunks())
+
+    def json(self) -> Any:
+        return orjson.loads(self.read())
 
 
 class Shelf:

@@ -1,6 +1,7 @@
 """Following games live. Nothing reaches a follower before it is committed."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -9,12 +10,17 @@ from functools import cached_property
 import orjson
 
 from fogtable.core.errors import Rejected
+from fogtable.runtime.locks import Locks
 from fogtable.runtime.tasks import Tasks
+from fogtable.runtime.workers import Workers
 from fogtable.service.live.history import History
 from fogtable.service.tables.snapshot import Snapshot
 from fogtable.store import Store
 
 RECENT_FRAMES = 32
+BURST_FRAMES = 256
+BURST_SECONDS = 2
+"""A batch's frames all come at once, and are kept for this long so that none need be replayed."""
 QUIET_SECONDS = 5
 """A quiet stream shows this often that it is alive, so that a page soon knows of a cut."""
 LINGER_SECONDS = 3
@@ -27,6 +33,7 @@ class Frame:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.version = snapshot.table.version
+        self.arrived = time.monotonic()
 
     def encode(self, slug: str | None) -> bytes:
         if slug and self.snapshot.table.seat_of(slug):
@@ -42,7 +49,7 @@ class _Channel:
     """The latest frames of one game that somebody on this node follows."""
 
     def __init__(self) -> None:
-        self.frames: deque[Frame] = deque(maxlen=RECENT_FRAMES)
+        self.frames: deque[Frame] = deque(maxlen=BURST_FRAMES)
         self.followers = 0
         self.loading = asyncio.Lock()
         self.stale = False
@@ -59,6 +66,11 @@ class _Channel:
         self.wake()
         return True
 
+    def trim(self) -> None:
+        old = time.monotonic() - BURST_SECONDS
+        while len(self.frames) > RECENT_FRAMES and self.frames[0].arrived < old:
+            self.frames.popleft()
+
     def wake(self) -> None:
         self.changed.set()
         self.changed = asyncio.Event()
@@ -71,10 +83,12 @@ class _Channel:
 
 
 class Feed:
-    def __init__(self, store: Store, history: History, tasks: Tasks) -> None:
+    def __init__(self, store: Store, history: History, workers: Workers, tasks: Tasks) -> None:
         self._store = store
         self._history = history
+        self._workers = workers
         self._tasks = tasks
+        self._turns = Locks()
         self._channels: dict[str, _Channel] = {}
         self._closed = False
 
@@ -94,6 +108,8 @@ class Feed:
 
     async def poll(self) -> None:
         """Finds the changes whose announcements were lost."""
+        for each in self._channels.values():
+            each.trim()
         for match_id, version in (await self._store.matches.versions([*self._channels])).items():
             if (channel := self._channels.get(match_id)) and version > channel.version:
                 self.refresh(match_id)
@@ -105,12 +121,12 @@ class Feed:
             channel.wake()
 
     async def wait(
-        self, snapshot: Snapshot, ready: Callable[[Snapshot], bool], seconds: float
+        self, snapshot: Snapshot, ready: Callable[[Snapshot], bool], seconds: float, reader: str
     ) -> Snapshot:
         """The game once a later version is `ready`, or as it stands after `seconds`."""
         clock = asyncio.get_running_loop().time
         until = clock() + seconds
-        async with self._tune_in(snapshot.table.public_id) as channel:
+        async with self._tune_in(snapshot.table.public_id, reader) as channel:
             while not self._closed and clock() < until:
                 if channel.version > snapshot.table.version:
                     snapshot = channel.frames[-1].snapshot
@@ -121,7 +137,7 @@ class Feed:
 
     async def follow(self, match_id: str, after: int, reader: str) -> AsyncGenerator[Frame | None]:
         """Every version above `after`, in order, with a None after each quiet spell."""
-        async with self._tune_in(match_id) as channel:
+        async with self._tune_in(match_id, reader) as channel:
             while not self._closed:
                 frames, table = channel.frames, channel.frames[-1].snapshot.table
                 if after < frames[0].version - 1:
@@ -139,20 +155,28 @@ class Feed:
                     yield None
 
     @asynccontextmanager
-    async def _tune_in(self, match_id: str) -> AsyncIterator[_Channel]:
+    async def _tune_in(self, match_id: str, reader: str) -> AsyncIterator[_Channel]:
         channel = self._channels.setdefault(match_id, _Channel())
         channel.followers += 1
         try:
             if not channel.frames:
-                async with channel.loading:
-                    if not channel.frames:
-                        latest = await self._history.latest(match_id)
-                        channel.add(await self._history.at(latest, latest.table.version, match_id))
+                await self._load(match_id, channel, reader)
             yield channel
         finally:
             channel.followers -= 1
             if not channel.followers:
                 del self._channels[match_id]
+
+    async def _load(self, match_id: str, channel: _Channel, reader: str) -> None:
+        async with self._turns[reader]:
+            if channel.frames:
+                return
+            latest = await self._history.latest(match_id)
+            snapshot = await self._history.at(latest, latest.table.version, reader)
+        if not channel.frames:  # or another reader was quicker
+            channel.add(snapshot)
+        if channel.stale:
+            self.refresh(match_id)
 
     async def _catch_up(self, match_id: str, channel: _Channel) -> None:
         async with channel.loading:
@@ -160,7 +184,9 @@ class Feed:
                 channel.stale = False
                 until = (await self._store.matches.versions([match_id])).get(match_id, 0)
                 last = channel.frames[-1].snapshot
-                async for snapshot in self._history.following(last, until, match_id):
+                # The moves are their player's doing, however many games one reader follows.
+                queue = f"moves of {last.table.host}"
+                async for snapshot in self._history.following(last, until, queue):
                     channel.add(snapshot)
 
     async def _missed(self, channel: _Channel, after: int, reader: str) -> AsyncIterator[Frame]:
@@ -170,11 +196,12 @@ class Feed:
                 yield frame
             return
         # After a restart a whole audience is a few frames behind, and one replay serves them all.
-        async with channel.loading:
+        # The reader's turn comes first, so that they hold neither two workers nor this lock idle.
+        async with self._turns[reader], self._workers.turn(reader), channel.loading:
             oldest = channel.frames[0]
             replayed = self._replayed(oldest, after, oldest.snapshot.table.public_id)
             missed = [frame async for frame in replayed]
-            if channel.frames[0] is oldest and len(channel.frames) + len(missed) <= RECENT_FRAMES:
+            if channel.frames[0] is oldest and len(channel.frames) + len(missed) <= BURST_FRAMES:
                 channel.frames.extendleft(reversed(missed))
 
     async def _replayed(self, oldest: Frame, after: int, reader: str) -> AsyncIterator[Frame]:

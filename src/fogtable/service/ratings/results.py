@@ -4,8 +4,6 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 
-import orjson
-
 from fogtable.core.errors import Rejected, is_passing
 from fogtable.core.game import Outcome
 from fogtable.runtime.locks import Locks
@@ -68,7 +66,7 @@ class Results:
     async def _grade(self, game: Ungraded) -> None:
         blunders = graded = 0
         try:
-            summary = orjson.loads(await self._analyses.review(game.match_id, game.slug))["summary"]
+            summary = (await self._analyses.review(game.match_id, game.slug)).json()["summary"]
             blunders, graded = summary["blunders"], summary["graded"]
         except Exception as error:
             if is_passing(error) or isinstance(error, OSError):
