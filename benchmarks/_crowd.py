@@ -2,8 +2,10 @@
 
 There is one player for every ten games. The newest three tenths of the games are the house bot's,
 a fifth are one regular's, and one in a hundred is running. All that is rare is the oldest.
+The standings are made up, to spread the scores.
 """
 
+import random
 from itertools import islice
 
 from fogtable.service.accounts.users import house_bot
@@ -65,7 +67,8 @@ def _statements(store, count):
         yield from store.names.file(user)
     for number in range(count // 10):
         first = Standing("beginner", player(number).slug)
-        played = first._replace(games=50 + number % 97, wins=number % 50)
+        games = 1 + number % 97
+        played = first._replace(games=games, wins=random.Random(number).randint(0, games))
         yield from store.standings.update(first, played._replace(score=interval(played)[0]))
     samples = {name: (each.saved(), each.entry) for name, each in _samples().items()}
     for time, (sample, user) in enumerate(_games(count), now() - count):

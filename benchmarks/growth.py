@@ -25,6 +25,8 @@ from tests.postgres import Postgres
 from tests.servers import Server
 
 SIZES = (10_000, 100_000)
+HTML = "Accept: text/html\r\n"
+JSON = "Accept: application/json\r\n"
 PAGES = {
     "lobby, cached": "/",
     "leaderboard": "/leaderboards/beginner",
@@ -98,14 +100,16 @@ def compare_requests(name, databases, database_pids, folder, rounds):
         return 1 / per_cpu_second([server.process.pid, *database_pids], partial(load, *arguments))
 
     def page(path, server):
-        return cpu(server, fetch, server.port, [path], 0.5, "Accept: text/html\r\n")
+        return cpu(server, fetch, server.port, [path], 0.5, HTML)
 
+    profiles = [f"/users/{player(number).slug}" for number in range(100)]
     with ExitStack() as stack:
         servers = [stack.enter_context(Server(folder, db=database)) for database in databases]
         tokens = {server: tokens_for(server) for server in servers}
         costs = {
             "lobby, rebuilt": rebuilt_lobby,
             **{what: partial(page, path) for what, path in PAGES.items()},
+            "rank": lambda at: cpu(at, fetch, at.port, profiles, 0.5, JSON),
             "move": lambda at: cpu(at, play, [at.port], tokens[at], "expert", 0.5),
         }
         for what, cost in costs.items():

@@ -16,6 +16,7 @@ from fogtable.store import database, open_store
 from fogtable.store.accounts import User
 from fogtable.store.database import Statement
 from fogtable.store.lists import Filter
+from tests.stored import saving
 
 pytestmark = pytest.mark.anyio
 
@@ -61,13 +62,9 @@ def history(chance):
 
 async def add_games(store):
     """Gives their tables, newest first."""
-    chance, statements = random.Random(2), [*map(store.accounts.add, (ADA, BOB, BOT))]
+    chance = random.Random(2)
     games = [history(chance) for _ in range(100)]
-    for versions in games:
-        statements += store.matches.add(versions[0].saved(), versions[0].entry)
-        for before, after in pairwise(versions):
-            statements += store.matches.update(before.table, after.saved(), [after.entry])
-    await store.write(*statements)
+    await store.write(*map(store.accounts.add, (ADA, BOB, BOT)), *saving(store, games))
     tables = [versions[-1].table for versions in games]
     assert {table.status for table in tables} == STATUSES.keys() - {"finished"}
     return sorted(tables, key=lambda table: (table.created_at, table.public_id), reverse=True)
@@ -114,7 +111,7 @@ async def test_older_and_newer_pages_retrace_each_other_through_equal_times(stor
         assert await lists.newer_games(Filter(), older.newer, 7) == newer
 
 
-async def test_games_stored_before_the_filters_are_filtered_alike(store, location):
+async def test_games_stored_before_the_filters_are_filtered_alike(store):
     tables = await add_games(store)
     (script,) = (each for each in database.migrations() if "name_tails" in each)
     refills = [each for each in script.split(";") if each.strip().startswith("UPDATE")]

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from tests.servers import Server, eventually
+from tests.stored import begun, store_games
 from tests.system.site.playing import act
-from tests.system.site.stored import begun, store_games
 
 BROWSER = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
 JSON = {"Accept": "application/json"}

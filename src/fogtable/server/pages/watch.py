@@ -9,6 +9,7 @@ from fogtable.core.validation import quote
 from fogtable.server.http.caller import Caller
 from fogtable.server.http.responses import JsonResponse
 from fogtable.server.pages.render import page
+from fogtable.server.pages.rows import seated
 from fogtable.service.live.feed import QUIET_SECONDS
 from fogtable.service.tables.snapshot import summary, timestamp
 from fogtable.site.watching import in_words, secrets_of
@@ -29,14 +30,22 @@ async def watch(caller: Caller, public_id: str) -> Response:
         "now": timestamp(now()),
         "heartbeat": QUIET_SECONDS,
     }
-    text = rules.text(snapshot.view(None))
-    return page(caller, "watch.html", game=frame["game"], rules=rules, setup=setup, text=text)
+    return page(
+        caller,
+        "watch.html",
+        game=frame["game"],
+        rules=rules,
+        setup=setup,
+        text=rules.text(snapshot.view(None)),
+        namesakes=await caller.node.directory.namesakes(seated([snapshot.table])),
+    )
 
 
 async def heading(caller: Caller, public_id: str) -> Response:
     """The top of the page, again, for when a seat or the result changes."""
-    snapshot = await caller.node.history.latest(public_id)
-    return page(caller, "heading.html", game=summary(snapshot.table))
+    table = (await caller.node.history.latest(public_id)).table
+    namesakes = await caller.node.directory.namesakes(seated([table]))
+    return page(caller, "heading.html", game=summary(table), namesakes=namesakes)
 
 
 async def frame(caller: Caller, public_id: str, version: str) -> Response:

@@ -1,0 +1,49 @@
+"""Games put straight into a database, so that they can be many, old or the house's."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+
+from fogtable.service.accounts.users import house_bot
+from fogtable.service.tables import lifecycle
+from fogtable.service.tables.request import TableRequest, lay_table
+from fogtable.store import open_store
+from fogtable.store.accounts import User
+
+SOLVER = house_bot("solver")
+
+
+def begun(player, time, kind="minesweeper"):
+    """A game's versions, of which there is one so far. The house never makes a move in it."""
+    first = lay_table(_user(player), TableRequest(kind=kind), time)
+    return [first._replace(table=first.table._replace(due_at=None))]
+
+
+def resigned(player, time):
+    (first,) = begun(player, time)
+    return [first, lifecycle.end(first, _user(player), time)]
+
+
+def _user(player):
+    return player if isinstance(player, User) else User(player.slug, player.name)
+
+
+def saving(store, games):
+    """The statements that store each game's versions."""
+    for versions in games:
+        yield from store.matches.add(versions[0].saved(), versions[0].entry)
+        for before, after in pairwise(versions):
+            yield from store.matches.update(before.table, after.saved(), [after.entry])
+
+
+def store_games(server, games):
+    """Gives their paths."""
+
+    async def write():
+        store = await open_store(server.db)
+        await store.write(*saving(store, games))
+        await store.close()
+
+    with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop
+        thread.submit(asyncio.run, write()).result()
+    return [f"/games/{versions[0].table.public_id}" for versions in games]

@@ -1,0 +1,44 @@
+"""The lobby when it is busy, and invitations."""
+
+from playwright.sync_api import expect
+
+from fogtable.store.database import SECOND, now
+from tests.servers import Server
+from tests.stored import SOLVER, begun, store_games
+
+
+def test_a_thinking_visitor_keeps_a_board_and_the_rest_are_counted(tmp_path, page):
+    with Server(tmp_path) as server:
+        ada = server.player()
+        games = [begun(ada, now() - 600 * SECOND), *(begun(SOLVER, now()) for _ in range(7))]
+        games += [begun(ada, now(), "spy_alley") for _ in range(5)]
+        path = store_games(server, games)[0]
+        page.goto(server.url)
+        expect(page.locator(".board").first).to_have_attribute("href", path)
+        expect(page.get_by_role("link", name="1 more open table")).to_be_visible()
+        expect(page.get_by_role("link", name="2 more live games")).to_be_visible()
+
+        # When the game ends and loses its board, the keyboard's place goes with it to the results.
+        page.locator(".board").first.focus()
+        ada.post(f"{path}/end")
+        expect(page.locator(f"#results [href='{path}']")).to_be_focused()
+        page.get_by_role("link", name="1 more live game").click()
+        expect(page.locator(".row")).to_have_count(7)
+        page.close()
+
+
+def test_an_invitation_says_where_and_how_quickly_to_play(server, new_page):
+    ada = server.player()
+    path = ada.create("spy_alley", config={"players": 3}, turn_seconds=90)
+    page = new_page(permissions=["clipboard-read", "clipboard-write"])
+    page.goto(server.url + path)
+    server.player("Joiner").post(f"{path}/join")
+    expect(page.locator("#result")).to_have_text("Waiting for 1 player")
+    button = page.locator("#heading [data-copy]")
+    button.click()
+    expect(button).to_have_text("Copied")
+    invitation = page.evaluate("navigator.clipboard.readText()")
+    game = ada.game(path)
+    assert f"{game['public_id']} on the server {server.url} " in invitation
+    assert f"by {game['deadline'][11:16]} UTC" in invitation
+    assert "1 minute and 30 seconds for each move" in invitation
