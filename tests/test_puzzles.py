@@ -30,7 +30,9 @@ DIGESTS = {
 @pytest.mark.parametrize("level", puzzles.LEVELS)
 def test_the_puzzles_are_those_that_were_released(level, task):
     lines = [puzzle.to_json() for puzzle in sample(level, task)]
-    kept = json.dumps([[line["prompt"], line["answer"], line["puzzle"]] for line in lines])
+    kept = json.dumps(
+        [[line["prompt"], line["answer"], json.loads(line["puzzle"])] for line in lines]
+    )
     assert hashlib.sha256(kept.encode()).hexdigest()[:16] == DIGESTS[level, task]
 
 
@@ -154,10 +156,19 @@ def test_reward_scores_plain_and_chat_completions_from_the_data_sets_column():
     assert puzzles.reward([chosen[0].answer], puzzle=chosen[:1]) == [1.0]
 
 
+def test_lines_of_both_tasks_have_the_same_columns_and_all_are_text():
+    # An empty list has no type in Arrow, and then `datasets` cannot load the two together.
+    for task in puzzles.TASKS:
+        line = sample("pair", task)[0].to_json()
+        assert list(line) == ["prompt", "answer", "level", "task", "puzzle"]
+        assert (set(map(type, line.values())), line["level"], line["task"]) == ({str}, "pair", task)
+
+
 def test_a_wrong_column_is_an_error_and_not_a_reward_of_nothing():
     line = sample("pair", "odds")[0].to_json()
     with pytest.raises(Rejected, match="a puzzle for each completion"):
         puzzles.reward(["a", "b"], puzzle=[line["puzzle"]])
-    for wrong in (line, line["prompt"], {**line["puzzle"], "chances": [0.5]}):
+    cut = json.dumps({**json.loads(line["puzzle"]), "chances": [0.5]})
+    for wrong in (line, line["prompt"], cut):
         with pytest.raises(Rejected, match="puzzle"):
             puzzles.reward([line["answer"]], puzzle=[wrong])

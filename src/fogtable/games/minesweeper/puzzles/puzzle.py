@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Annotated, Literal, get_args
 
+import pydantic
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
@@ -70,28 +71,31 @@ class Puzzle:
             return 0.0
 
     def to_json(self) -> Json:
-        """A line of a data set."""
-        return {"prompt": self.prompt, "answer": self.answer, "puzzle": dump_puzzle(self)}
+        """A line of a data set. Every column is text, so that files of both tasks load as one."""
+        return {
+            "prompt": self.prompt,
+            "answer": self.answer,
+            "level": self.level,
+            "task": self.task,
+            "puzzle": json.dumps(asdict(self)),
+        }
 
 
 class _Estimate(TypedDict):
     chances: Chances
 
 
-_PUZZLE, _ESTIMATE = TypeAdapter(Puzzle), TypeAdapter(_Estimate)
+_COLUMN: TypeAdapter[Puzzle] = TypeAdapter(pydantic.Json[Puzzle])
+_ESTIMATE = TypeAdapter(_Estimate)
 
 
 def read_puzzle(data: object) -> Puzzle:
-    puzzle = read(_PUZZLE, data, "puzzle")
+    """From the data set's column, or a puzzle itself."""
+    puzzle = data if isinstance(data, Puzzle) else read(_COLUMN, data, "puzzle")
     asked = ASKED if puzzle.task == "odds" else 0
     if not (puzzle.best and len(puzzle.asked) == len(puzzle.chances) == asked):
         raise malformed("puzzle lacks some of its cells or chances. Pass it as it was written.")
     return puzzle
-
-
-def dump_puzzle(puzzle: Puzzle) -> Json:
-    data: Json = _PUZZLE.dump_python(puzzle, mode="json")
-    return data
 
 
 def read_pick(said: object) -> Action:

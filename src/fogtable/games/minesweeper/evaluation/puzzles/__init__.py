@@ -3,7 +3,6 @@
 from fogtable.core.evaluation import Suite
 from fogtable.core.match import Match, new_match
 from fogtable.games.minesweeper.evaluation.puzzles.games import OddsPuzzle, PuzzleGame, SafestPuzzle
-from fogtable.games.minesweeper.puzzles.puzzle import dump_puzzle
 from fogtable.games.minesweeper.puzzles.supply import make_puzzle
 
 
@@ -12,7 +11,7 @@ class PuzzleSuite(Suite):
         """Item `index` of `puzzles.generate`, for the same seed."""
         assert isinstance(self.game, PuzzleGame)
         puzzle = make_puzzle(seed, self.game.read_config(self.config).level, self.game.task, index)
-        return new_match(self.game, {**self.config, "puzzle": dump_puzzle(puzzle)}, seed)
+        return new_match(self.game, {**self.config, "puzzle": puzzle}, seed)
 
 
 PUZZLE_SUITES = (
