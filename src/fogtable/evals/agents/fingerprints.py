@@ -88,10 +88,19 @@ def _parts(thing: Any, seen: set[int]) -> Iterator[object]:
 
 def _outer_values(function: FunctionType) -> Iterator[object]:
     """What it reads from outside. A variable that it sets, such as a counter, is no setting."""
-    outer = inspect.getclosurevars(function)
-    steps = dis.get_instructions(function)
+    steps = list(_steps(function.__code__))
+    read = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
     changed = {step.argval for step in steps if step.opname in ("STORE_GLOBAL", "STORE_DEREF")}
-    for name, value in sorted({**outer.globals, **outer.nonlocals}.items()):
+    outer = {name: function.__globals__.get(name) for name in read}
+    for name, value in sorted({**outer, **inspect.getclosurevars(function).nonlocals}.items()):
         is_foreign = callable(value) and getattr(value, "__module__", None) != function.__module__
         if name not in changed and not is_foreign:
             yield value
+
+
+def _steps(code: CodeType) -> Iterator[dis.Instruction]:
+    """Those of its comprehensions and inner functions too."""
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _steps(constant)
