@@ -82,9 +82,9 @@ async def test_a_game_stored_without_checkpoints_gains_them_at_the_first_seek(no
 async def test_a_record_too_large_for_memory_is_still_made_only_once(node):
     game, user = await play_flags(node, 600, comment="🚩" * 500)
     await node.tables.end(game, user)
-    first = await node.analyses.whole_record(game, "reader")
+    first = await node.analyses.record(game, "reader")
     jobs = node.workers.jobs
-    again = await node.analyses.whole_record(game, "another")
+    again = await node.analyses.record(game, "another")
     assert (first.is_on_disk, node.workers.jobs) == (True, jobs)
     interleaved = list(zip(first.chunks(), again.chunks(), strict=True))
     assert all(one == other for one, other in interleaved)

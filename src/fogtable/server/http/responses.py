@@ -15,7 +15,7 @@ class JsonResponse(Response):
     media_type = "application/json"
 
     def render(self, content: Any) -> bytes:
-        return content if isinstance(content, bytes) else orjson.dumps(content)
+        return orjson.dumps(content)
 
 
 def negotiated(content: Any) -> Response:

@@ -7,7 +7,7 @@ from fogtable.core.errors import malformed
 from fogtable.core.game import Json
 from fogtable.core.validation import quote
 from fogtable.server.http.caller import Caller
-from fogtable.server.http.responses import JsonResponse
+from fogtable.server.http.responses import JsonResponse, document
 from fogtable.server.pages.render import page
 from fogtable.server.pages.rows import seated
 from fogtable.service.live.feed import QUIET_SECONDS
@@ -61,8 +61,7 @@ async def frame(caller: Caller, public_id: str, version: str) -> Response:
 
 async def secrets(caller: Caller, public_id: str) -> Response:
     """Refused, as the record is, until the game is over."""
-    answer = await caller.node.analyses.of_record(_encode_secrets, public_id, caller.name)
-    return JsonResponse(answer.read())
+    return document(await caller.node.analyses.of_record(_encode_secrets, public_id, caller.name))
 
 
 def _encode_secrets(record: Json) -> bytes:

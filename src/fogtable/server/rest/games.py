@@ -95,7 +95,7 @@ async def end_game(caller: Player, public_id: str) -> Response:
 @router.get("/games/{public_id}/record", **documented(Record, 404, 409))
 async def get_record(caller: Anyone, public_id: str) -> Response:
     """The finished game with its seed, for `fogtable verify`."""
-    return document(await caller.node.analyses.whole_record(public_id, caller.name))
+    return document(await caller.node.analyses.record(public_id, caller.name))
 
 
 @router.get("/games/{public_id}/review", **documented(schemas.Review, 404, 409))

@@ -26,10 +26,7 @@ class Analyses:
         self._locks = Locks()
         self._shelf = Shelf()
 
-    async def record(self, match_id: str, reader: str) -> bytes:
-        return (await self.whole_record(match_id, reader)).read()
-
-    async def whole_record(self, match_id: str, reader: str) -> Document:
+    async def record(self, match_id: str, reader: str) -> Document:
         return await self.of_record(orjson.dumps, match_id, reader)
 
     async def review(self, match_id: str, reader: str) -> Document:
