@@ -51,3 +51,9 @@ def location(request, tmp_path):
 @pytest.fixture
 def anyio_backend():
     return "asyncio"
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "postgres" in item.fixturenames or "postgres" in item.name.partition("[")[2]:
+            item.add_marker("system")

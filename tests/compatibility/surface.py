@@ -1,10 +1,6 @@
-"""All that programs can depend on: each name, with its arguments and those that are required.
-
-At a release: python -m tests.compatibility.surface > tests/compatibility/VERSION/surface.json
-"""
+"""All that programs can depend on: each name, with its arguments and those that are required."""
 
 import inspect
-import json
 from importlib import import_module
 
 import typer
@@ -14,7 +10,13 @@ from fogtable.core.registry import games
 from fogtable.evals.runs.suites import suite_names
 from fogtable.server.mcp.tools import TOOLS
 
-MODULES = ["fogtable", "fogtable.testing", "fogtable.games.spy_alley", "fogtable.envs.spy_alley_v0"]
+MODULES = [
+    "fogtable",
+    "fogtable.envs.spy_alley_v0",
+    "fogtable.games.spy_alley",
+    "fogtable.puzzles",
+    "fogtable.testing",
+]
 
 
 def entry(arguments=(), required=()):
@@ -78,15 +80,3 @@ def tools():
 def surface(server):
     openapi = server.http.get("/openapi.json").json()
     return dict([*python(), *commands(typer.main.get_command(cli.app)), *routes(openapi), *tools()])
-
-
-if __name__ == "__main__":
-    from tempfile import TemporaryDirectory
-
-    from tests.servers import Server
-
-    with TemporaryDirectory() as folder, Server(folder) as running:
-        lines = (
-            f"{json.dumps(name)}: {json.dumps(each)}" for name, each in surface(running).items()
-        )
-        print("{\n" + ",\n".join(lines) + "\n}")

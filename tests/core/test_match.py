@@ -125,6 +125,7 @@ def test_printing_a_match_shows_no_secret():
     assert "hush" not in f"{match!r} {match.position!r}"
 
 
+@pytest.mark.system
 def test_playing_imports_no_web_stack():
     program = "import sys, fogtable; fogtable.new_match('minesweeper'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()

@@ -60,6 +60,7 @@ def test_a_new_deal_verifies_in_an_evaluation_but_never_in_a_hosted_game():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.system
 def test_the_command_reads_a_record_however_it_was_saved(record, tmp_path, encoding):
     path = tmp_path / "game.json"
     path.write_text(json.dumps(record, indent=2, ensure_ascii=False), encoding, newline="\r\n")
@@ -68,6 +69,7 @@ def test_the_command_reads_a_record_however_it_was_saved(record, tmp_path, encod
 
 
 @pytest.mark.parametrize("content", [None, b"{", b"[]", b"\xff\x00\xfe", b"[" * 2000])
+@pytest.mark.system
 def test_the_command_fails_in_one_line(tmp_path, content):
     if content is not None:
         (tmp_path / "game.json").write_bytes(content)

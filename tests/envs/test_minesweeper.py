@@ -175,6 +175,7 @@ def test_before_reset_the_error_says_to_reset():
 
 
 @pytest.mark.parametrize("missing", ["gymnasium", "pettingzoo"])
+@pytest.mark.system
 def test_without_the_extra_the_error_says_what_to_install(missing):
     code = f"import sys; sys.modules['{missing}'] = None; import fogtable.envs"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
