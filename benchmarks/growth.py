@@ -65,21 +65,31 @@ def searches(store, size):
     yield "namesakes", partial(directory.namesakes, slugs)
 
 
-async def compare_queries(name, databases, rounds):
+async def best_times(pair, rounds):
     async def seconds(query):
         began = time.perf_counter()
         await query()
         return time.perf_counter() - began
 
+    times = [[await seconds(query) for query in pair] for _ in range(_WARM_UP + rounds)]
+    return tuple(map(min, zip(*times[_WARM_UP:], strict=True)))
+
+
+async def compare_queries(name, databases, rounds):
+    def ratio(label):
+        small, large = times[label]
+        return large / small
+
     stores = [await open_store(str(database)) for database in databases]
     for queries in (filters, searches):
-        results = []
-        for (label, few), (_, many) in zip(*map(queries, stores, SIZES), strict=True):
-            times = [(await seconds(few), await seconds(many)) for _ in range(_WARM_UP + rounds)]
-            small, large = map(min, zip(*times[_WARM_UP:], strict=True))
-            results.append((large / small, small, large, label))
-        _, small, large, label = max(results)
-        report(name, f"worst of {len(results)} {queries.__name__}", small, large, label)
+        few, many = map(dict, map(queries, stores, SIZES))
+        times = {label: await best_times([few[label], many[label]], rounds) for label in few}
+        # The worst of hundreds is mostly noise, so a query counts as that only after a longer look.
+        checked = set()
+        while (worst := max(times, key=ratio)) not in checked:
+            times[worst] = await best_times([few[worst], many[worst]], 10 * rounds)
+            checked.add(worst)
+        report(name, f"worst of {len(times)} {queries.__name__}", *times[worst], worst)
     for store in stores:
         await store.close()
 
