@@ -6,6 +6,7 @@ import time
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 
 from typing_extensions import TypedDict
 
@@ -54,9 +55,9 @@ class Accounts:
         """Bots have accounts, so that they can hold seats and standings, but no tokens."""
         accounts = self._store.accounts
         bots = [house_bot(name) for name in sorted(set(names))]
-        for bot in bots:
-            if not await accounts.by_slug(bot.slug):
-                await self._store.write(accounts.add(bot), *self._store.names.file(bot))
+        if missing := [bot for bot in bots if not await accounts.by_slug(bot.slug)]:
+            filed = chain.from_iterable(map(self._store.names.file, missing))
+            await self._store.write(*map(accounts.add, missing), *filed)
 
     async def authenticate(self, token: str) -> User:
         digest, second = _digest(token), int(time.monotonic())
