@@ -5,7 +5,7 @@ from functools import partial
 
 from fogtable.core.chance import Chance
 from fogtable.core.game import BotFactory
-from fogtable.games.spy_alley.bots import aimless, bluffer, collector, detective
+from fogtable.games.spy_alley.bots import aimless, bluffer, collector, detective, mastermind
 from fogtable.games.spy_alley.rules.actions import Action
 from fogtable.games.spy_alley.views.view import View
 
@@ -19,4 +19,5 @@ BOTS: dict[str, BotFactory[View, Action]] = {
     "collector": partial(_bot, collector.play),
     "bluffer": partial(_bot, bluffer.play),
     "detective": partial(_bot, detective.play),
+    "mastermind": partial(_bot, mastermind.play),
 }

@@ -1,6 +1,7 @@
 """Moving the pawn, and what each space does to a player who lands on it."""
 
 from collections.abc import Set
+from typing import Protocol
 
 from fogtable.core.game import Event
 from fogtable.games.spy_alley.rules.board import (
@@ -98,7 +99,18 @@ def on_sale(space: Space, equipment: Set[Item], money: int) -> tuple[tuple[Item,
     return tuple(options), min(len(options), money // BANK_PRICE[options[0]])
 
 
-def confiscable(actor: Player, target: Player) -> tuple[Item, ...]:
+class Holder(Protocol):
+    """A player, or what others see of one."""
+
+    @property
+    def money(self) -> int: ...
+    @property
+    def equipment(self) -> frozenset[Item]: ...
+    @property
+    def wild_cards(self) -> int: ...
+
+
+def confiscable(actor: Holder, target: Holder) -> tuple[Item, ...]:
     held = sorted(target.equipment - actor.equipment) + [WILD_CARD] * bool(target.wild_cards)
     return tuple(item for item in held if CONFISCATION_PRICE[item] <= actor.money)
 

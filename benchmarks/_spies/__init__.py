@@ -1,0 +1,1 @@
+"""The players that `mastermind` is tried against, beside the house bots."""

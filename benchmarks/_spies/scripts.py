@@ -1,0 +1,68 @@
+"""Players with one trick each."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from benchmarks._spies.games import Challenger
+from fogtable import Chance
+from fogtable.games.spy_alley.bots import detective, mastermind
+from fogtable.games.spy_alley.bots.bluffer import decoy
+from fogtable.games.spy_alley.bots.mastermind.guard import certain_accusation
+from fogtable.games.spy_alley.bots.mastermind.planner import Planner
+from fogtable.games.spy_alley.bots.mastermind.tastes import TASTES
+from fogtable.games.spy_alley.bots.shopper import Shopper, lacking
+from fogtable.games.spy_alley.bots.suspicion import suspicions
+from fogtable.games.spy_alley.rules.actions import Accuse, Action, ChooseIdentity, RollDie
+from fogtable.games.spy_alley.rules.board import NATIONALITIES, SETS, Item
+from fogtable.games.spy_alley.rules.game_board import StartOfTurn
+from fogtable.games.spy_alley.views.view import View
+
+
+def hoarder(chance: Chance, view: View) -> Action:
+    """Buys everything."""
+    return Shopper(view, lacking(view.me, NATIONALITIES), chance).play()
+
+
+def baiter(chance: Chance, view: View) -> Action:
+    """Buys two items of a false nationality, and waits."""
+    bait = [item for item in SETS[decoy(view)][:2] if item not in view.me.equipment]
+    return Shopper(view, bait, chance).play()
+
+
+def abstainer(chance: Chance, view: View) -> Action:
+    """Never buys, and accuses when `detective` would."""
+    return _accusing(chance, view, [])
+
+
+def false_collector(chance: Chance, view: View) -> Action:
+    """Collects another nationality's set in plain sight, and accuses when `detective` would."""
+    return _accusing(chance, view, lacking(view.me, [decoy(view)]))
+
+
+def forward_looker(chance: Chance, view: View) -> Action:
+    """Values its moves as `mastermind` does, for two sets, and accuses when `detective` would."""
+    if win := mastermind.winning_move(view):
+        return win
+    if isinstance(advice := detective.play(chance, view), Accuse | ChooseIdentity):
+        return advice
+    aims = {view.me.identity: 0.5, decoy(view): 0.5}
+    return Planner(view, aims, lambda spy: suspicions(view)[spy.seat], TASTES).play()
+
+
+def free_rider(chance: Chance, view: View) -> Action:
+    """`mastermind`, but it leaves every risky accusation to the others."""
+    action = mastermind.play(chance, view)
+    if isinstance(action, Accuse) and isinstance(view.phase, StartOfTurn):
+        return certain_accusation(view) or RollDie()
+    return action
+
+
+def _accusing(chance: Chance, view: View, wanted: Sequence[Item]) -> Action:
+    advice = detective.play(chance, view)
+    return advice if isinstance(advice, Accuse) else Shopper(view, wanted, chance).play()
+
+
+SCRIPTS: dict[str, Challenger] = {
+    script.__name__: partial(partial, script)
+    for script in (hoarder, baiter, abstainer, false_collector, forward_looker, free_rider)
+}
