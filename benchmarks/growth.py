@@ -1,11 +1,12 @@
 """What requests cost with 10,000 stored games and with 100,000, and a player for every ten.
 
-First every combination of filters and a range of searches, by the best time of the query alone.
-Then whole requests, by their median CPU time. On PostgreSQL the database's CPU counts too.
+First every combination of filters and a range of searches, by the query's least CPU time.
+Then whole requests, by their median. On PostgreSQL the database's CPU counts too.
 """
 
 import argparse
 import asyncio
+import ctypes
 import statistics
 import time
 from contextlib import ExitStack
@@ -18,7 +19,7 @@ from benchmarks._crowd import BOT, OCCASIONAL, REGULAR, fill, player
 from benchmarks._load import fetch, per_cpu_second, play, tokens_for
 from fogtable.service.accounts.directory import Directory
 from fogtable.service.tables.lists import PAGE_SIZE, STATUSES, Lists, read_filter
-from fogtable.store import open_store
+from fogtable.store import is_postgres, open_store
 from fogtable.store.postgres_connect import connect
 from fogtable.store.transfer import copy_to_postgres
 from tests.postgres import Postgres
@@ -65,13 +66,23 @@ def searches(store, size):
     yield "namesakes", partial(directory.namesakes, slugs)
 
 
-async def best_times(pair, rounds):
-    async def seconds(query):
-        began = time.perf_counter()
-        await query()
-        return time.perf_counter() - began
+async def cpu_clock(store, database):
+    """This process's CPU time and its PostgreSQL backend's. psutil counts only in hundredths."""
+    if not is_postgres(database):
+        return time.process_time
+    ((backend,),) = await store.database.fetch("SELECT pg_backend_pid()")
+    clock = ctypes.c_int()
+    ctypes.CDLL(None).clock_getcpuclockid(backend, ctypes.byref(clock))
+    return lambda: time.process_time() + time.clock_gettime(clock.value)
 
-    times = [[await seconds(query) for query in pair] for _ in range(_WARM_UP + rounds)]
+
+async def best_times(pair, clocks, rounds):
+    async def seconds(query, clock):
+        began = clock()
+        await query()
+        return clock() - began
+
+    times = [[await each for each in map(seconds, pair, clocks)] for _ in range(_WARM_UP + rounds)]
     return tuple(map(min, zip(*times[_WARM_UP:], strict=True)))
 
 
@@ -80,14 +91,16 @@ async def compare_queries(name, databases, rounds):
         small, large = times[label]
         return large / small
 
-    stores = [await open_store(str(database)) for database in databases]
+    stores = [await open_store(database) for database in databases]
+    clocks = [await each for each in map(cpu_clock, stores, databases)]
     for queries in (filters, searches):
         few, many = map(dict, map(queries, stores, SIZES))
-        times = {label: await best_times([few[label], many[label]], rounds) for label in few}
+        pairs = {label: (few[label], many[label]) for label in few}
+        times = {label: await best_times(pair, clocks, rounds) for label, pair in pairs.items()}
         # The worst of hundreds is mostly noise, so a query counts as that only after a longer look.
         checked = set()
         while (worst := max(times, key=ratio)) not in checked:
-            times[worst] = await best_times([few[worst], many[worst]], 10 * rounds)
+            times[worst] = await best_times(pairs[worst], clocks, 10 * rounds)
             checked.add(worst)
         report(name, f"worst of {len(times)} {queries.__name__}", *times[worst], worst)
     for store in stores:
@@ -147,9 +160,10 @@ def main():
             asyncio.run(copy_to_postgres(file, urls[-1]))
             asyncio.run(settle(urls[-1]))
         print(f"With {SIZES[0]:,} and {SIZES[1]:,} games, {rounds} rounds")
-        for name, databases, pids in [("SQLite", files, []), ("PostgreSQL", urls, [postgres.pid])]:
-            asyncio.run(compare_queries(name, databases, rounds))
-            compare_requests(name, databases, pids, folder, rounds)
+        asyncio.run(compare_queries("SQLite", list(map(str, files)), rounds))
+        asyncio.run(compare_queries("PostgreSQL", urls, rounds))
+        compare_requests("SQLite", files, [], folder, rounds)
+        compare_requests("PostgreSQL", urls, [postgres.pid], folder, rounds)
 
 
 if __name__ == "__main__":
