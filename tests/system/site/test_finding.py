@@ -98,12 +98,13 @@ def test_filters_hold_through_older_and_newer_pages_without_script(site, new_pag
         ({"java_script_enabled": False}, "9 Mar 2025 23:30 UTC"),
     ],
 )
-def test_a_row_keeps_its_date_on_a_phone(site, new_page, options, words):
+def test_on_a_phone_a_row_keeps_its_date_and_the_masthead_one_line(site, new_page, options, words):
     page = new_page(viewport={"width": 390, "height": 800}, **options)
     page.goto(f"{site.url}/games?player={site.ada.slug}")
     time = page.locator(".row time").last
     assert time.is_visible()
     assert " ".join(time.inner_text().split()) == words
+    assert page.locator(".masthead").bounding_box()["height"] == 54
 
 
 def test_a_finished_table_names_every_visitor_in_full(site, new_page):

@@ -15,6 +15,7 @@ def test_a_thinking_visitor_keeps_a_board_and_the_rest_are_counted(tmp_path, pag
         path = store_games(server, games)[0]
         page.goto(server.url)
         expect(page.locator(".board").first).to_have_attribute("href", path)
+        expect(page.locator(".board strong")).to_have_text(["Ada", *["solver bot"] * 5])
         expect(page.get_by_role("link", name="1 more open table")).to_be_visible()
         expect(page.get_by_role("link", name="2 more live games")).to_be_visible()
 
