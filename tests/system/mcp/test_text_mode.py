@@ -94,7 +94,7 @@ async def test_two_named_agents_that_start_at_once_play_each_other_and_keep_thei
 
 @pytest.mark.parametrize(
     ("name", "env", "cause"),
-    [(" ", {}, "must not be empty"), ("Ada", {"FOGTABLE_TOKEN": "fog_x"}, "local account")],
+    [(" ", {}, "that can be seen"), ("Ada", {"FOGTABLE_TOKEN": "fog_x"}, "local account")],
 )
 def test_a_name_that_cannot_be_used_is_refused(name, env, cause, tmp_path):
     home = {"HOME": tmp_path, "XDG_DATA_HOME": tmp_path}
