@@ -1,39 +1,66 @@
 """`fogtable compare`, on runs whose results the tests choose."""
 
 import json
+import tracemalloc
+from pathlib import Path
+from urllib.parse import unquote
+from xml.etree import ElementTree
 
 import pytest
 
-from fogtable import Rejected
+from fogtable import Rejected, evaluate
 from fogtable.evals.runs.result import Result
 from fogtable.evals.runs.run import writing
 from fogtable.evals.runs.settings import new_settings
+from fogtable.games.minesweeper.odds import exact_odds
+from tests.programs import find_program
 from tests.system.evals.commands import fogtable
 
+OLD = Path(__file__).parents[2] / "evals" / "fixtures" / "run-v1"
 COUNTS = ("blunders", "graded", "moves", "illegal_moves", "input_tokens", "output_tokens")
+GAMES = {
+    "1": {"won": True, "ending": "cleared"},
+    "0": {"won": False, "ending": "mine"},
+    "x": {"won": False, "ending": "illegal_moves", "stopped_by": "illegal_moves"},
+}
 
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    """Makes a run from a string of wins and losses. A dot is an unfinished game."""
+    """Makes a run from a string of wins, losses and games abandoned. A dot is unfinished."""
     monkeypatch.chdir(tmp_path)
 
-    def make(name, wins, luck_free=None, suite="beginner", seed="0", **others):
-        settings = new_settings("bot", suite, seed, luck_free=luck_free is not None, **others)
+    def make(
+        name, wins, luck_free=None, suite="beginner", seed="0", agent="bot", each=(), **others
+    ):
+        settings = new_settings(agent, suite, seed, luck_free=luck_free is not None, **others)
+        usual = dict.fromkeys(COUNTS, 0) | {"seat": 1, "luck_free": luck_free} | dict(each)
         with writing(tmp_path / name, settings, len(wins)) as folder:
-            for index in reversed(range(len(wins))):
-                if wins[index] != ".":
-                    facts = {"won": wins[index] == "1", "luck_free": luck_free, "ending": "mine"}
-                    folder.add(
-                        Result(index=index, seat=1, **facts, **dict.fromkeys(COUNTS, 0)), b""
-                    )
+            (folder.path / "games.jsonl").write_bytes(
+                b"".join(
+                    Result(index=index, **usual | GAMES[wins[index]]).to_line()
+                    for index in reversed(range(len(wins)))
+                    if wins[index] != "."
+                )
+            )
         return name
 
     return make
 
 
-def compare(first, second):
-    return json.loads(fogtable("compare", first, second, "--json"))
+def compare(*arguments):
+    return json.loads(fogtable("compare", *arguments, "--json"))
+
+
+def order(found):
+    return [each["run"] for each in found["ranking"]]
+
+
+def table_of(text):
+    """Each column of the printed table, by its title."""
+    lines = text[text.index("\n#") + 1 : text.index("\nBeats:")].splitlines()
+    cells = ([cell.strip() for cell in line.split("  ") if cell] for line in lines)
+    return {title: column for title, *column in zip(*cells, strict=True)}
 
 
 def test_pairing_settles_what_separate_intervals_cannot(run):
@@ -76,10 +103,11 @@ def test_only_the_games_that_both_finished_count(run):
     assert all(part in warnings for part in ("lacks 1", "3 of one's", "retries is 3 and 0"))
 
 
-@pytest.mark.parametrize("other", [{"seed": "1"}, {"suite": "expert"}])
+@pytest.mark.parametrize("other", [{"seed": "1"}, {"suite": "expert"}, {"config": {"mines": 9}}])
 def test_runs_on_different_deals_are_refused(run, other):
-    with pytest.raises(Rejected, match=f"different deals: the {next(iter(other))} is"):
-        compare(run("one", "1"), run("other", "1", **other))
+    with pytest.raises(Rejected, match=f"different deals: the {next(iter(other))} is") as refusal:
+        compare(run("one", "1"), run("same", "1"), run("other", "1", **other))
+    assert "config" not in other or refusal.match("mines=10 in one and .*mines=9 in other")
 
 
 def test_what_cannot_be_compared_is_named(run):
@@ -87,3 +115,178 @@ def test_what_cannot_be_compared_is_named(run):
         compare(run("one", "1."), run("other", ".1"))
     with pytest.raises(Rejected, match="nowhere is not a run"):
         compare("one", "nowhere")
+    for arguments, cause in [
+        ((), "from 2 to 200 runs, not 1"),
+        (("one", "--measure", "speed"), "must be win_rate, luck_free"),
+        (("one", "--measure", "Luck-Free"), "one has no luck_free. It was played without"),
+        (("one", "--out", "one/run.json"), "ends in .html"),
+        (("one", "--out", "one/run.json/page.html"), "Cannot write"),
+    ]:
+        with pytest.raises(Rejected, match=cause):
+            compare("one", *arguments)
+
+
+def test_two_runs_give_all_that_the_first_release_gave(run):
+    found = compare(run("one", "0000011" + "0" * 13), run("other", "1111100" + "0" * 14, retries=0))
+    released = {
+        "difference": -0.15,
+        "interval": [-0.43419646269012047, 0.16089830031532804],
+        "measure": "win_rate",
+        "games": 20,
+        "settled": False,
+        "more_games": 110,
+        "first": {"agent": "bot", "score": 0.1},
+        "second": {"agent": "bot", "score": 0.25},
+        "warnings": [
+            "Left out, since the other run lacks them: 1 of other's games.",
+            "The limits differ: retries is 3 and 0.",
+        ],
+    }
+    assert found["interval"] == pytest.approx(released.pop("interval"), abs=1e-12)
+    assert found.items() >= released.items()
+    assert order(found) == ["other", "one"]
+
+
+def test_many_runs_are_ranked_and_their_intervals_allow_for_the_pairs(run):
+    wins = {"c": 40, "a": 90, "e": 0, "b": 47, "d": 20}
+    names = [run(name, ("1" * won).ljust(100, "0")) for name, won in wins.items()]
+    found, alone = compare(*names), compare("c", "b")
+    assert order(found) == list("abcde")
+    assert [each["score"] for each in found["ranking"]] == [0.9, 0.47, 0.4, 0.2, 0]
+    pairs = {pair["first"] + pair["second"]: pair for pair in found["pairs"]}
+    assert len(pairs) == 10 and "difference" not in found
+    assert pairs["cb"]["difference"] == alone["difference"] == -0.07
+    assert alone["settled"] and not pairs["cb"]["settled"]
+    text = fogtable("compare", *names)
+    assert table_of(text)["Beats"] == ["2–5", "4–5", "4–5", "5", "none"]
+    assert "b minus c: +7.0 points" in text
+
+
+def test_each_measure_ranks_by_its_own_figure(run):
+    run("bold", "1" * 30, each={"cleared": 0.5, "blunders": 3, "graded": 10, "excess_risk": 0.25})
+    run("shy", "0" * 30, each={"cleared": 0.9, "blunders": 2, "graded": 20, "excess_risk": 3.0})
+    for measure, best, difference in [
+        ("win_rate", "bold", 1),
+        ("cleared", "shy", -0.4),
+        ("blunder_rate", "shy", 0.2),
+        ("excess_risk", "bold", -2.75),
+    ]:
+        found = compare("bold", "shy", "--measure", measure)
+        assert (order(found)[0], found["difference"]) == (best, pytest.approx(difference))
+        assert found["settled"] and found["interval"][0] < difference <= found["interval"][1]
+
+
+@pytest.mark.parametrize("measure", ["blunder_rate", "excess_risk"])
+def test_giving_up_is_no_way_to_lead_by_caution(run, measure):
+    clean, faulty = ({"graded": 10, "blunders": n, "excess_risk": n} for n in (0, 1))
+    names = [
+        run("mute", "x" * 100, each={"excess_risk": 0}),
+        run("quits", "x" * 6 + "1" * 94, each=clean),
+        run("plays", "0" * 100, each=faulty),
+        run("tires", "x" * 5 + "0" * 95, each=clean),
+    ]
+    found = compare(*names, "--measure", measure)
+    assert order(found)[:2] == ["tires", "plays"]
+    assert [each["marked"] for each in found["ranking"]] == [False, False, True, True]
+    table = table_of(fogtable("compare", *names, "--measure", measure, "--out", "page.html"))
+    assert sorted(table["Agent"][2:]) == ["mute*", "quits*"]
+    assert table["Beats"] == ["2", "none", "none", "none"]
+    assert table["Blunder rate"][table["Agent"].index("mute*")] == "–"
+    assert {"Excess risk", "Abandoned", "Win rate"} < table.keys()
+    duel = fogtable("compare", "quits", "plays", "--measure", measure)
+    assert "No verdict, since quits abandons too many games" in duel
+    assert not any(each["marked"] for each in compare(*names)["ranking"])
+
+
+def test_spending_is_counted_on_the_shared_deals(run):
+    spent = {"calls": 3, "input_tokens": 1000, "output_tokens": 100}
+    run("priced", "1111", each=spent, price=(100, 1000)), run("free", "10", each=spent)
+    table = table_of(fogtable("compare", "priced", "free"))
+    assert (table["Calls"], table["Tokens"]) == (["6", "6"], ["2,200", "2,200"])
+    assert table["Cost"] == ["$0.40", "–"]
+
+
+def test_other_settings_that_differ_are_named(run):
+    run("bot", "1"), run("plain", "1", agent="model:a/b", tools=False)
+    changed = {"batch": True, "history": 2, "prompt": "Win.", "generate": {"temperature": 0}}
+    run("tuned", "1", agent="model:a/b", **changed)
+    assert compare("bot", "plain")["warnings"] == []
+    assert compare("bot", "plain", "tuned")["warnings"] == [
+        "The settings differ: batch is false in bot and plain; true in tuned.",
+        "The settings differ: tools is false in plain; true in tuned.",
+        "The settings differ: history is 0 in plain; 2 in tuned.",
+        'The settings differ: generate is {} in plain; {"temperature": 0} in tuned.',
+        "The system prompts differ: --prompt was given for tuned.",
+    ]
+
+
+def test_what_the_first_release_never_counted_is_unknown(tmp_path):
+    new = tmp_path / "new"
+    evaluate("safest", games=2, seed="fixture", out=new, luck_free=True, baseline=False)
+    table = table_of(fogtable("compare", OLD, new, "--out", tmp_path / "page.html"))
+    assert table["Excess risk"] == ["0.00", "–"] and table["Calls"][1] == "–"
+    assert "Left out, with none or with no figure: random" in (tmp_path / "page.html").read_text()
+    with pytest.raises(Rejected, match="run-v1 has no excess_risk"):
+        compare(new, OLD, "--measure", "excess_risk")
+
+
+def test_a_player_that_swaps_x_and_y_is_told_from_a_careless_one(tmp_path):
+    def swapper(view):
+        risks = exact_odds(view).probabilities()
+        _, cell = min((risk, cell) for cell, risk in enumerate(risks) if risk is not None)
+        x, y = divmod(cell, view.width)
+        return {"type": "open", "x": x, "y": y}
+
+    for name, agent in (("swapper", swapper), ("careless", "random")):
+        evaluate(agent, games=10, out=tmp_path / name, baseline=False)
+    folders = tmp_path / "swapper", tmp_path / "careless"
+    found = {each["agent"]: each for each in compare(*folders)["ranking"]}
+    assert found["swapper"]["likely_swap"] and not found["random"]["likely_swap"]
+    assert found["random"]["losses"] == found["random"]["summary"]["deaths"]
+    assert fogtable("compare", *folders).count("probably swaps x and y") == 1
+
+
+def test_memory_grows_only_by_the_index_of_the_games(run):
+    def peak(games):
+        names = [run(f"{name}{games}", "10" * (games // 2)) for name in "ab"]
+        tracemalloc.start()
+        compare(*names)
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    peak(2)
+    assert peak(1100) - peak(100) < 2 * 1000 * 24
+
+
+def test_the_page_stands_alone_and_text_stays_text(run, tmp_path):
+    from playwright.sync_api import sync_playwright
+
+    odd = "model:a/<img src=x onerror=alert(1)>&_%\x1b[2J" + "long" * 30
+    spent = {"calls": 3, "input_tokens": 1000, "lost_by": "<img>\x07"}
+    agents = {"<b>": odd, "b": "model:a/same", "c": "model:b/same"}
+    for name, agent in agents.items():
+        run(name, "10", agent=agent, each=spent, price=(1, 2))
+    printed = fogtable("compare", "<b>", "b") + fogtable("compare", *agents, "--out", "new/p.html")
+    assert printed.replace("\n", "").isprintable()
+
+    chromium = find_program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        page, loaded = playwright.chromium.launch(executable_path=chromium).new_page(), []
+        page.on("request", lambda request: loaded.append(request.url))
+        page.set_viewport_size({"width": 360, "height": 700})
+        page.goto((tmp_path / "new" / "p.html").as_uri())
+        assert len(loaded) == 1 and page.locator("img, script, link, b").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        first, *others = page.locator("td.name").all_inner_texts()
+        assert first.startswith("<img src=x") and others == ["same (b)", "same (c)"]
+        assert r"alert(1)\textgreater{}\&\_\%" in page.text_content("pre")
+        saved = {
+            link.get_attribute("download"): unquote(link.get_attribute("href").partition(",")[2])
+            for link in page.get_by_role("link", name="Save as SVG").all()
+        }
+    dots = {
+        name: ElementTree.fromstring(svg).findall(".//{*}circle") for name, svg in saved.items()
+    }
+    plots = "scores", "differences", "dollars", "tokens", "calls"
+    assert {name: len(each) for name, each in dots.items()} == {f"{name}.svg": 3 for name in plots}

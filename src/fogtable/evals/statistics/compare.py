@@ -1,72 +1,155 @@
-"""Two runs, paired deal by deal, so that an easy or a hard deal counts for neither."""
+"""Runs ranked by one measure, over the deals that they have all finished."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TypedDict
 
 from fogtable.core.errors import malformed
-from fogtable.core.game import Json
-from fogtable.core.validation import quote
+from fogtable.core.intervals import wilson
 from fogtable.evals.runs.result import Result
 from fogtable.evals.runs.run import Run
-from fogtable.evals.statistics.intervals import Sample, games_to_settle
+from fogtable.evals.runs.summary import Summary
+from fogtable.evals.statistics.conditions import check_same_deals, missing_games, other_settings
+from fogtable.evals.statistics.measures import LUCK_FREE, REWARD, WIN_RATE, Measure
+from fogtable.evals.statistics.pairs import Difference, differences
+from fogtable.evals.statistics.tally import Tally
 
-_CONDITIONS = ("retries", "max_moves", "max_tokens")
+MAX_RUNS = 200
+MOST_ABANDONED = 0.05
+
+_SWAPS_BY_CHANCE = 0.5
+"""By chance alone, the mirrored cell is safe for up to a third of a player's bad moves."""
 
 
-def compare_runs(first: Run, second: Run) -> Json:
-    """The first run's score minus the second's, over the games that both have finished."""
-    for name in ("suite", "seed", "config"):
-        one, other = getattr(first.settings, name), getattr(second.settings, name)
-        if one != other:
-            raise malformed(
-                f"The runs were played on different deals: the {name} is {quote(one)} in "
-                f"{first.path} and {quote(other)} in {second.path}. Play both with one {name}."
-            )
-    luck_free = first.settings.luck_free and second.settings.luck_free
-    measure = "luck_free" if luck_free else "win_rate"
-    if first.suite.evaluation.is_puzzle:
-        measure = "reward"
-    firsts, seconds, differences = Sample(), Sample(), Sample()
-    for pair in zip(_shared(first, second), _shared(second, first), strict=True):
-        one, other = (_score(each, measure) for each in pair)
-        firsts.add(one)
-        seconds.add(other)
-        differences.add(one - other)
-    if not differences.count:
-        raise malformed("The runs have no finished game in common. Resume them first.")
-    games, (low, high) = int(differences.count), differences.interval(-1, 1)
-    settled = low > 0 or high < 0
-    needed = games if settled else games_to_settle(differences)
+class Standing(TypedDict):
+    run: str
+    agent: str
+    score: float | None
+    interval: list[float]
+    marked: bool
+    """It is ranked last, since its caution may come from giving up."""
+    losses: dict[str, int]
+    likely_swap: bool
+    summary: Summary
+
+
+class Pair(Difference):
+    first: str
+    second: str
+
+
+class Comparison(TypedDict):
+    measure: str
+    games: int
+    ranking: list[Standing]
+    pairs: list[Pair]
+    warnings: list[str]
+
+
+class Side(TypedDict):
+    agent: str
+    score: float | None
+
+
+class Duel(Comparison, Difference):
+    """Two runs' one pair also stands at the top."""
+
+    first: Side
+    second: Side
+
+
+def compare_runs(runs: Sequence[Run], asked: Measure | None = None) -> Comparison:
+    for other in runs[1:]:
+        check_same_deals(runs[0], other)
+    measure = asked or _finest_measure(runs)
+    deals = partial(_measured, runs, measure)
+    tallies, losses = [Tally() for _ in runs], [Counter[str]() for _ in runs]
+    for games in deals():
+        for tally, lost, game in zip(tallies, losses, games, strict=True):
+            tally.add(game)
+            if not game.won:
+                lost[game.lost_by or game.ending] += 1
+    standings = [_standing(measure, *each) for each in zip(runs, tallies, losses, strict=True)]
+    counted = standings[0]["summary"]["games"]
+    if not counted:
+        raise malformed(_why_no_games(runs, measure))
+    found = differences(measure, len(runs), deals)
+    comparison: Comparison = {
+        "measure": measure.name,
+        "games": counted,
+        "ranking": sorted(standings, key=partial(_order, measure)),
+        "pairs": [
+            {"first": str(runs[one].path), "second": str(runs[other].path), **difference}
+            for (one, other), difference in found.items()
+        ],
+        "warnings": list(_warnings(runs, measure, counted, is_asked=asked is not None)),
+    }
+    if len(runs) > 2:
+        return comparison
+    first, second = (Side(agent=each["agent"], score=each["score"]) for each in standings)
+    duel: Duel = {**found[0, 1], "first": first, "second": second, **comparison}
+    return duel
+
+
+def _finest_measure(runs: Sequence[Run]) -> Measure:
+    if runs[0].suite.evaluation.is_puzzle:
+        return REWARD
+    return LUCK_FREE if all(run.settings.luck_free for run in runs) else WIN_RATE
+
+
+def _shared(runs: Sequence[Run]) -> Iterator[tuple[Result, ...]]:
+    def results(run: Run) -> Iterator[Result]:
+        return (game for game in run.results() if all(each.has(game.index) for each in runs))
+
+    return zip(*map(results, runs), strict=True)
+
+
+def _measured(runs: Sequence[Run], measure: Measure) -> Iterator[tuple[Result, ...]]:
+    return (games for games in _shared(runs) if None not in map(measure.of_game, games))
+
+
+def _why_no_games(runs: Sequence[Run], measure: Measure) -> str:
+    for games in _shared(runs):
+        lacking = runs[list(map(measure.of_game, games)).index(None)]
+        cause = (
+            "It was played without --luck-free"
+            if measure is LUCK_FREE
+            else "Its suite has none, or it was played by a Fogtable that did not count it"
+        )
+        return f"{lacking.path} has no {measure.name}. {cause}. Choose another --measure."
+    return "The runs have no finished game in common. Resume them first."
+
+
+def _standing(measure: Measure, run: Run, tally: Tally, losses: Counter[str]) -> Standing:
+    summary = tally.summary(run)
+    score, interval = measure.of_run(summary) or (None, [])
+    bad_moves = summary["blunders"]["count"] + summary["illegal_moves"]
+    swaps = min(summary["swaps"] or 0, bad_moves)
     return {
-        "difference": differences.mean,
-        "interval": [low, high],
-        "measure": measure,
-        "games": games,
-        "settled": settled,
-        "more_games": None if needed is None else needed - games,
-        "first": {"agent": first.settings.agent, "score": firsts.mean},
-        "second": {"agent": second.settings.agent, "score": seconds.mean},
-        "warnings": list(_warnings(first, second, games)),
+        "run": str(run.path),
+        "agent": run.settings.agent,
+        "score": score,
+        "interval": interval,
+        "marked": measure.is_caution and summary["abandoned"] > MOST_ABANDONED * summary["games"],
+        "losses": dict(losses.most_common()),
+        "likely_swap": wilson(swaps, bad_moves)[0] > _SWAPS_BY_CHANCE,
+        "summary": summary,
     }
 
 
-def _score(result: Result, measure: str) -> float:
-    scores = {"win_rate": result.won, "luck_free": result.luck_free, "reward": result.reward}
-    return scores[measure] or 0.0
+def _order(measure: Measure, standing: Standing) -> tuple[bool, bool, float]:
+    score = standing["score"] or 0
+    return standing["marked"], standing["score"] is None, score if measure.is_caution else -score
 
 
-def _shared(run: Run, other: Run) -> Iterator[Result]:
-    return (result for result in run.results() if other.has(result.index))
-
-
-def _warnings(first: Run, second: Run, shared: int) -> Iterator[str]:
-    for run in (first, second):
-        if run.unfinished:
-            yield f"{run.path} lacks {run.unfinished:,} of its games, and long games end last."
-        if extra := run.finished - shared:
-            yield f"Left out, since the other run lacks them: {extra:,} of {run.path}'s games."
-    if first.settings.luck_free != second.settings.luck_free:
-        yield "Only one run has luck-free scores, so wins are compared."
-    for name in _CONDITIONS:
-        one, other = getattr(first.settings, name), getattr(second.settings, name)
-        if one != other:
-            yield f"The limits differ: {name} is {one:,} and {other:,}."
+def _warnings(runs: Sequence[Run], measure: Measure, counted: int, is_asked: bool) -> Iterator[str]:
+    shared = sum(all(run.has(index) for run in runs) for index in range(runs[0].games))
+    yield from missing_games(runs, shared)
+    if unknown := shared - counted:
+        yield f"Left out, since a run has no {measure.name} for them: {unknown:,} of the deals."
+    if 0 < (luck_free := sum(run.settings.luck_free for run in runs)) < len(runs):
+        some = "one run has" if luck_free == 1 else f"{luck_free} runs have"
+        effect = "and such games take more calls" if is_asked else "so wins are compared"
+        yield f"Only {some} luck-free scores, {effect}."
+    yield from other_settings(runs)

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import sqrt
+from statistics import NormalDist
 
 Interval = tuple[float, float]
 
@@ -37,11 +38,11 @@ class Sample:
     def variance(self) -> float:
         return max(0.0, self.squares / self.count - self.mean**2)
 
-    def interval(self, least: float = 0.0, most: float = 1.0) -> Interval:
+    def interval(self, least: float = 0.0, most: float = 1.0, z: float = _Z) -> Interval:
         """For the mean of values that can range from `least` to `most`, however skewed."""
         if not self.count:
             return least, most
-        return max(least, self.bound(least, -_Z)), min(most, self.bound(most, _Z))
+        return max(least, self.bound(least, -z)), min(most, self.bound(most, z))
 
     def bound(self, extreme: float, z: float) -> float:
         """Gaffke's bound: a quantile of the mean under random weights, with one extreme added.
@@ -68,14 +69,21 @@ class Sample:
         return Sample(*(factor * each for each in sums))
 
 
-def games_to_settle(differences: Sample) -> int | None:
+def shared_z(intervals: int) -> float:
+    """Bonferroni's: with it, so many intervals all hold at once 95 times in 100."""
+    return round(NormalDist().inv_cdf(1 - 0.025 / intervals), 6)
+
+
+def games_to_settle(
+    differences: Sample, least: float = -1.0, most: float = 1.0, z: float = _Z
+) -> int | None:
     """How many pairs in all would, four times in five, give an interval that leaves out zero.
 
     It supposes that the true difference is the one seen, so there is no answer if that is zero.
     """
 
     def settles(games: int) -> bool:
-        low, high = differences.scaled(games / differences.count).interval(-1, 1)
+        low, high = differences.scaled(games / differences.count).interval(least, most, z)
         bad_luck = _Z_POWER * sqrt(differences.variance / games)
         return low > bad_luck or high < -bad_luck
 

@@ -1,0 +1,110 @@
+"""Differences between runs, deal by deal, so that an easy or a hard deal counts for neither."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations
+from typing import Any, TypedDict, TypeVar
+
+from fogtable.evals.runs.result import Result
+from fogtable.evals.statistics.intervals import Interval, Sample, games_to_settle, shared_z
+from fogtable.evals.statistics.measures import BLUNDER_RATE, EXCESS_RISK, Measure
+from fogtable.evals.statistics.tally import RISKY_GAME
+
+Deals = Callable[[], Iterable[Sequence[Result]]]
+"""Gives, as often as it is called, each deal's results: one from each run."""
+
+
+class Difference(TypedDict):
+    """One run minus another. It is None, with its interval, if either has no score."""
+
+    difference: float | None
+    interval: list[float] | None
+    settled: bool
+    more_games: int | None
+
+
+def differences(measure: Measure, runs: int, deals: Deals) -> dict[tuple[int, int], Difference]:
+    """For each pair of runs. All the intervals hold together 95 times in 100."""
+    scales: list[Any] = [
+        _Rate() if measure is BLUNDER_RATE else _Mean(measure) for _ in range(runs)
+    ]
+    for games in deals():
+        for scale, game in zip(scales, games, strict=True):
+            scale.add(game)
+    samples = {pair: Sample() for pair in combinations(range(runs), 2)}
+    for games in deals():
+        values = [scale.value(game) for scale, game in zip(scales, games, strict=True)]
+        for (one, other), sample in samples.items():
+            if (first := values[one]) is not None and (second := values[other]) is not None:
+                sample.add(first - second)
+    z = shared_z(len(samples))
+    return {
+        (one, other): _difference(sample, scales[one], scales[other], z)
+        for (one, other), sample in samples.items()
+    }
+
+
+class _Mean:
+    """What one game can add to a run's mean."""
+
+    def __init__(self, measure: Measure) -> None:
+        self.value = measure.of_game
+        self.ceiling = RISKY_GAME if measure is EXCESS_RISK else 1.0
+
+    def add(self, game: Result) -> None:
+        self.ceiling = max(self.ceiling, self.value(game) or 0)
+
+    def extremes(self, other: "_Mean") -> Interval:
+        """The least and the most that one more deal could add to this run minus the other."""
+        return -other.ceiling, self.ceiling
+
+
+class _Rate:
+    """Blunders per move as a mean over games, each of which counts by how it pulls the ratio."""
+
+    ceiling = 1.0
+
+    def __init__(self) -> None:
+        self._games = self._blunders = self._graded = self._worst = self._longest = 0
+
+    def add(self, game: Result) -> None:
+        self._games += 1
+        self._blunders += game.blunders
+        self._graded += game.graded
+        self._worst = max(self._worst, game.blunders)
+        self._longest = max(self._longest, game.graded)
+
+    def value(self, game: Result) -> float | None:
+        return self._rate + self._pull(game.blunders, game.graded) if self._graded else None
+
+    def extremes(self, other: "_Rate") -> Interval:
+        """One run plays its longest game cleanly, or a game as bad as the worst of either."""
+        worst = max(self._worst, other._worst, 1)
+        down = max(-self._pull(0, self._longest), other._pull(worst, worst))
+        up = max(self._pull(worst, worst), -other._pull(0, other._longest))
+        gap = self._rate - other._rate
+        return gap - down, gap + up
+
+    @property
+    def _rate(self) -> float:
+        return self._blunders / self._graded
+
+    def _pull(self, blunders: int, graded: int) -> float:
+        return (blunders - self._rate * graded) * self._games / self._graded
+
+
+_Scale = TypeVar("_Scale", _Mean, _Rate)
+
+
+def _difference(sample: Sample, one: _Scale, other: _Scale, z: float) -> Difference:
+    if not sample.count:
+        return {"difference": None, "interval": None, "settled": False, "more_games": None}
+    least, most = one.extremes(other)
+    low, high = sample.interval(least, most, z)
+    games, settled = int(sample.count), low > 0 or high < 0
+    needed = games if settled else games_to_settle(sample, least, most, z)
+    return {
+        "difference": sample.mean,
+        "interval": [max(low, -other.ceiling), min(high, one.ceiling)],
+        "settled": settled,
+        "more_games": None if needed is None else needed - games,
+    }
