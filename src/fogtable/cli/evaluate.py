@@ -37,6 +37,10 @@ Concurrency = Annotated[
         help="Games at once.", show_default="every core; 8 for a model", rich_help_panel=_LIMITS
     ),
 ]
+Cluster = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Play a bot or a function on this Dask scheduler."),
+]
 Retries = Annotated[
     int | None,
     typer.Option(
@@ -95,6 +99,7 @@ def evaluate(
     same_agent: SameAgent = False,
     as_json: AsJson = False,
     concurrency: Concurrency = None,
+    cluster: Cluster = None,
     retries: Retries = None,
     max_moves: MaxMoves = None,
     max_tokens: MaxTokens = DEFAULT_MAX_TOKENS,
@@ -119,6 +124,7 @@ def evaluate(
             concurrency,
             read_pairs("-M", model_arg),
             read_pairs("-G", generate),
+            cluster=cluster,
             seed=seed,
             config=read_pairs("--config", config),
             batch=batch,

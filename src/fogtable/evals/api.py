@@ -13,7 +13,7 @@ from fogtable.core.errors import malformed, unreachable
 from fogtable.core.game import Json
 from fogtable.core.validation import quote
 from fogtable.evals.agents.agent import MODEL_PREFIX, Agent, find_agent
-from fogtable.evals.agents.pools import OneThread, Pool
+from fogtable.evals.agents.pools import OneThread, Pool, cluster_at
 from fogtable.evals.play.runner import play_run
 from fogtable.evals.runs.settings import DEFAULT_MAX_TOKENS, MAX_GAMES, Settings, new_settings
 from fogtable.evals.runs.suites import find_suite
@@ -37,6 +37,7 @@ def evaluate(
     baseline: bool = True,
     same_agent: bool = False,
     concurrency: int | None = None,
+    cluster: str | None = None,
     retries: int | None = None,
     max_moves: int | None = None,
     max_tokens: int = DEFAULT_MAX_TOKENS,
@@ -61,6 +62,7 @@ def evaluate(
         model_args or {},
         generate or {},
         pool=None if concurrency or is_file else OneThread(),
+        cluster=cluster,
         seed=seed,
         config=config,
         batch=batch,
@@ -92,10 +94,13 @@ def prepare(
     model_args: Json,
     generate: Json,
     pool: Pool | None = None,
+    cluster: str | None = None,
     **options: Any,
 ) -> tuple[Agent, Settings]:
     """Checks all that was asked, before anything is started or written."""
     check_sizes(games, concurrency)
+    if cluster is not None:
+        pool = cluster_at(cluster, concurrency)
     player = find_agent(agent, find_suite(str(suite)), concurrency, model_args, generate, pool)
     settings = new_settings(suite=suite, **options, **player.identity)
     is_model = settings.agent.startswith(MODEL_PREFIX)

@@ -9,7 +9,7 @@ from fogtable.core.evaluation import RANDOM_BOT, Suite
 from fogtable.core.game import Json
 from fogtable.core.validation import checked_text, quote
 from fogtable.evals.agents.local import BotAgent, CallableAgent, FunctionAgent
-from fogtable.evals.agents.pools import Pool, Processes
+from fogtable.evals.agents.pools import OneThread, Pool, Processes
 from fogtable.evals.runs.result import Finished
 from fogtable.evals.runs.run import Run
 
@@ -45,13 +45,18 @@ def find_agent(
     generate: Json,
     pool: Pool | None = None,
 ) -> Agent:
-    """A bot or a file's function plays in `pool`, by default processes on this machine."""
+    """A bot or a function plays in `pool`, by default on this machine."""
     if not callable(name) and checked_text(name, "The agent", 1000).startswith(MODEL_PREFIX):
+        if pool:
+            raise malformed(
+                "--cluster is for bots and functions. A model's games only wait for its "
+                "provider, so raise --concurrency instead."
+            )
         return _model(name, concurrency, model_args, generate)
     if model_args or generate:
         raise malformed(f"-M and -G are for {MODEL_PREFIX} agents only.")
     if callable(name):
-        return CallableAgent(name)
+        return CallableAgent(name, pool or OneThread())
     file, _, function = name.rpartition(":")
     if file.endswith(".py"):
         return FunctionAgent(Path(file).expanduser(), function, pool or Processes(concurrency))

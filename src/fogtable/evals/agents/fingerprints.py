@@ -28,7 +28,7 @@ def imported_files(file: Path, loaded: Iterable[str] = ()) -> set[Path]:
     while waiting:
         path = waiting.pop().resolve()
         is_source = path.suffix == ".py" and path not in found and path.is_file()
-        if is_source and (path == file or not _is_installed(path)):
+        if is_source and (path == file or not is_installed(path)):
             found.add(path)
             waiting += _named_in(path, file.parent)
     return found - {file}
@@ -39,7 +39,7 @@ def digest_callable(function: Callable[..., Any]) -> str:
     return sha256(repr(list(_parts(function, set()))).encode(errors="replace")).hexdigest()
 
 
-def _is_installed(path: Path) -> bool:
+def is_installed(path: Path) -> bool:
     return any(map(path.is_relative_to, _libraries()))
 
 

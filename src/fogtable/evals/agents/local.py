@@ -11,7 +11,7 @@ from fogtable.core.game import Json
 from fogtable.evals.agents import functions
 from fogtable.evals.agents.failure import AgentFailed
 from fogtable.evals.agents.fingerprints import digest_callable
-from fogtable.evals.agents.pools import OneThread, Pool
+from fogtable.evals.agents.pools import Pool
 from fogtable.evals.play.scoring import finish
 from fogtable.evals.play.trial import Trial
 from fogtable.evals.runs.result import Finished
@@ -30,7 +30,8 @@ class BotAgent:
         self.lanes, self._pool = pool.lanes, pool
 
     async def start(self) -> None:
-        pass
+        await self._pool.start()
+        self.lanes = self._pool.lanes
 
     async def play(self, run: Run, index: int) -> Finished:
         return await self.in_pool(_play_bot, run.settings, index)
@@ -53,6 +54,7 @@ class FunctionAgent(BotAgent):
         self.source = file.resolve(), function
 
     async def start(self) -> None:
+        await super().start()
         try:
             self.identity["imports"] = await self.in_pool(functions.check, *self.source)
         except AgentFailed as failure:
@@ -63,11 +65,11 @@ class FunctionAgent(BotAgent):
 
 
 class CallableAgent(BotAgent):
-    """A function that was handed to `fogtable.evaluate`. It plays in the caller's process."""
+    """A function that was handed to `fogtable.evaluate`."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], pool: Pool) -> None:
         name = getattr(function, "__name__", type(function).__name__)
-        super().__init__(name, OneThread())
+        super().__init__(name, pool)
         self.identity["fingerprint"] = digest_callable(function)
         code = getattr(function, "__code__", None)
         self._function = functions.Function(function, name, code and code.co_filename)

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from typing import Any, Protocol, TypeVar
 
+from fogtable.core.errors import misconfigured
 from fogtable.runtime.workers import Workers
 
 T = TypeVar("T")
@@ -14,7 +15,10 @@ T = TypeVar("T")
 
 class Pool(Protocol):
     lanes: int
-    """How many jobs keep it busy."""
+    """How many jobs keep it busy, once it has started."""
+
+    async def start(self) -> None:
+        """Gets ready, or raises `Rejected`."""
 
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
         """Raises `Rejected` as `unavailable` if the job's worker died."""
@@ -27,6 +31,9 @@ class Processes:
         size = size or _cores()
         self.lanes = 2 * size  # so that each worker has its next game waiting
         self._workers, self._jobs = Workers(size), count()
+
+    async def start(self) -> None:
+        pass
 
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
         return await self._workers.run(str(next(self._jobs)), function, *arguments)
@@ -43,11 +50,24 @@ class OneThread:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1)
 
+    async def start(self) -> None:
+        pass
+
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
         return await asyncio.wrap_future(self._thread.submit(function, *arguments))
 
     async def close(self) -> None:
         self._thread.shutdown(wait=False)
+
+
+def cluster_at(address: str, concurrency: int | None) -> Pool:
+    try:
+        from fogtable.evals.agents.cluster.pool import Cluster
+    except ModuleNotFoundError as error:
+        if error.name != "distributed":
+            raise
+        raise misconfigured("--cluster needs its extra: make install EXTRAS=cluster") from None
+    return Cluster(address, concurrency)
 
 
 def _cores() -> int:

@@ -1,0 +1,1 @@
+"""Playing on a Dask cluster. Nothing else in Fogtable imports Dask."""
