@@ -1,18 +1,14 @@
 import re
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import apsw
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests.nginx import nginx
 from tests.playing import frames, refusal
 from tests.postgres import free_port
-from tests.programs import find_program
 from tests.servers import Player, Server, eventually, run_command
-
-DEPLOYING = Path(__file__).parents[3] / "docs" / "deploying.md"
 
 
 def test_metrics_count_moves_and_name_no_game_or_user(server):
@@ -79,41 +75,25 @@ def test_a_bad_option_gives_one_line(server, tmp_path, options, cause):
 
 
 def test_the_nginx_configuration_in_the_docs_works(tmp_path):
-    nginx, port = find_program("nginx", path="/usr/sbin"), free_port()
+    port = free_port()
     public = f"http://127.0.0.1:{port}"
-    with Server(tmp_path, "--public-url", public, "--trusted-proxy", "127.0.0.1") as server:
-        site = re.search(r"```nginx\n(.*?)```", DEPLOYING.read_text(), re.DOTALL)[1]
-        site = re.sub(r".*(ssl_certificate|http2|:8002).*\n", "", site)
-        site = site.replace("443 ssl", f"127.0.0.1:{port}").replace(":8001", f":{server.port}")
-        folders = "".join(
-            f"{kind}_temp_path {tmp_path}/{kind};"
-            for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        )
-        (tmp_path / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid {tmp_path}/nginx.pid; events {{}}"
-            f"http {{ access_log off; {folders} {site} }}"
-        )
-        proxy = subprocess.Popen(
-            [nginx, "-c", tmp_path / "nginx.conf", "-e", tmp_path / "error.log"]
-        )
-        try:
-            eventually((tmp_path / "nginx.pid").exists)
-            with Player(public, server.add_user()) as ada:
-                start = {
-                    "jsonrpc": "2.0",
-                    "id": 1,
-                    "method": "tools/call",
-                    "params": {"name": "user_start"},
-                }
-                result = ada.post("/mcp", json=start).json()["result"]
-                path = result["structuredContent"]["game_url"]
-                assert public + path in result["content"][0]["text"]
-                with ada.stream("GET", f"{path}/events", timeout=10) as response:
-                    stream = frames(response)
-                    ada.post(f"{path}/flag", json={"x": 0, "y": 0})
-                    assert [next(stream)["version"] for _ in range(2)] == [1, 2]
-                assert ada.post("/reveal/0/0", content=ada.get("/new/500/500/9").content).is_success
-                assert ada.get("/metrics").status_code == 403
-        finally:
-            proxy.terminate()
-            proxy.wait()
+    with (
+        Server(tmp_path, "--public-url", public, "--trusted-proxy", "127.0.0.1") as server,
+        nginx(tmp_path, server, port),
+        Player(public, server.add_user()) as ada,
+    ):
+        start = {
+            "jsonrpc": "2.0",
+            "id": 1,
+            "method": "tools/call",
+            "params": {"name": "user_start"},
+        }
+        result = ada.post("/mcp", json=start).json()["result"]
+        path = result["structuredContent"]["game_url"]
+        assert public + path in result["content"][0]["text"]
+        with ada.stream("GET", f"{path}/events", timeout=10) as response:
+            stream = frames(response)
+            ada.post(f"{path}/flag", json={"x": 0, "y": 0})
+            assert [next(stream)["version"] for _ in range(2)] == [1, 2]
+        assert ada.post("/reveal/0/0", content=ada.get("/new/500/500/9").content).is_success
+        assert ada.get("/metrics").status_code == 403

@@ -45,6 +45,11 @@ def test_the_readmes_evaluation_runs(run, tmp_path):
     assert (tmp_path / "runs" / "safest" / "report.html").exists()
 
 
+def test_the_sites_replay_is_written(run, tmp_path):
+    (script,) = (block for block in blocks("docs/site.md", "sh") if "fogtable view" in block)
+    assert (tmp_path / "replay.html").as_uri() in run("bash", "-ec", script)
+
+
 def test_the_curl_game_verifies(run):
     find_program("curl")
     (script,) = blocks("docs/api.md", "sh")

@@ -67,7 +67,7 @@ export class Brush {
   /** Round the outside of a cell, so that its number or its odds can still be read. */
   ring({ x, y }) {
     if (!this.#goTo(x, y)) return;
-    const edge = "M.1 -.04H.9Q1.04 -.04 1.04 .1V.9Q1.04 1.04 .9 1.04H.1Q-.04 1.04 -.04 .9V.1Q-.04 -.04 .1 -.04";
+    const edge = "M-.04 -.04H1.04V1.04H-.04z";
     const width = Math.max(0.1, (2 * this.scale) / this.side);
     this.#shape(edge, { stroke: "#fff", width: 1.7 * width });
     this.#shape(edge, { stroke: "--blast", width });

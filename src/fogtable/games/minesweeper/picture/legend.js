@@ -6,7 +6,11 @@ import { html } from "../../dom.js";
 /** @import { Cell } from "./viewport.js" */
 
 /**
- * @param {{ played?: Cell & { type: string }, safeCell?: Cell, proof?: Cell[], odds?: unknown }} marks
+ * @param {object} marks
+ * @param {Cell & { type: string }} [marks.played]
+ * @param {Cell} [marks.safeCell]
+ * @param {Cell[]} [marks.proof]
+ * @param {unknown} [marks.odds]
  * @param {(cells: Cell[]) => void} lookAt
  */
 export function legendOf({ played, safeCell, proof, odds }, lookAt) {

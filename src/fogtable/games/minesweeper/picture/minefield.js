@@ -86,7 +86,8 @@ export class Minefield {
     if (safeCell) brush.circle(safeCell);
     if (last) brush.outline(last, "--last");
     if (played?.type === "chorded") {
-      for (const cell of coveredAround(played, rows)) brush.outline(cell, "--blast", { dashed: true });
+      for (const cell of coveredAround(played, rows))
+        brush.outline(cell, "--blast", { dashed: true });
     }
     if (played) brush.ring(played);
     if (this.margin) brush.axes(played ?? last);

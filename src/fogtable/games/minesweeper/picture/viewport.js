@@ -101,7 +101,10 @@ export class Viewport {
     });
     if (this.#hasMoved && cells) {
       const { x, y } = scrolled();
-      room.scrollTo(size * pan(x, span(cells, "x"), width), size * pan(y, span(cells, "y"), height));
+      room.scrollTo(
+        size * pan(x, span(cells, "x"), width),
+        size * pan(y, span(cells, "y"), height),
+      );
     }
     this.#hasMoved = false;
     return { size, width, height, corner: scrolled() };

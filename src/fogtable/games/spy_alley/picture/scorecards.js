@@ -75,7 +75,11 @@ function choice({ identity, dealt }) {
 }
 
 function count(icon, shown, label) {
-  const name = html("span", { title: label, role: "img", "aria-label": label }, inline(icon, "line"));
+  const name = html(
+    "span",
+    { title: label, role: "img", "aria-label": label },
+    inline(icon, "line"),
+  );
   return html("span", { class: "count" }, name, shown);
 }
 

@@ -25,9 +25,8 @@ export function unmask({ hands, moves }, actions) {
 /** What a move meant, which nobody could be told while the game ran. */
 export function aside({ game, events, secrets, review }) {
   if (!secrets) return null;
-  const [exit, choice, guess] = ["eliminated_player", "new_spy_identity_chosen", "accusation_made"].map(
-    (wanted) => events.find(({ type }) => type === wanted),
-  );
+  const find = (wanted) => events.find(({ type }) => type === wanted);
+  const [exit, choice] = [find("eliminated_player"), find("new_spy_identity_chosen")];
   const spy = (seat) => unmask(secrets, game.last_action_id).get(seat);
   if (exit) {
     // An account begins with what the story has just told, and goes on to say why.
@@ -38,7 +37,7 @@ export function aside({ game, events, secrets, review }) {
     const deed = identity === former ? "kept their identity" : `gave up being ${capital(former)}`;
     return `Seat ${choice.player_id} ${deed}, and is the ${capital(identity)} spy.`;
   }
-  const target = guess?.target_player_id;
+  const target = find("accusation_made")?.target_player_id;
   return target && `Seat ${target} was really the ${capital(spy(target).identity)} spy.`;
 }
 
@@ -48,7 +47,11 @@ export function losses(review, { moves }) {
   return actions.flatMap(({ seat: mover, events }, index) =>
     events
       .filter(({ type }) => type === "eliminated_player")
-      .map(({ eliminated_player_id: seat }) => ({ seat, move: index + 1, isFault: seat === mover })),
+      .map(({ eliminated_player_id: seat }) => ({
+        seat,
+        move: index + 1,
+        isFault: seat === mover,
+      })),
   );
 }
 

@@ -21,7 +21,9 @@ export function turnOf(game) {
   const seat = game.to_move ?? game.outcome?.winner;
   if (!seat) return game.outcome ? "Nobody won" : "Waiting for players";
   const { players, game_state: state } = game.game_board;
-  const opening = players[seat - 1].move_card_count ? "roll, play a card or accuse" : "roll or accuse";
+  const opening = players[seat - 1].move_card_count
+    ? "roll, play a card or accuse"
+    : "roll or accuse";
   const words = game.outcome ? " won" : ` to move: ${CHOICES[state.name] ?? opening}`;
   return [seatChip(seat), html("span", {}, nameOf(game, seat), words)];
 }
@@ -36,7 +38,8 @@ export function leadOf(game, sets, isKnown) {
   if (game.outcome || !most) return null;
   const leaders = sets.filter(({ size }) => size === most);
   const score = `${most} of ${FULL_SET}`;
-  if (leaders.length > 1) return [...leaders.map(({ seat }) => seatChip(seat)), `level at ${score}`];
+  if (leaders.length > 1)
+    return [...leaders.map(({ seat }) => seatChip(seat)), `level at ${score}`];
   const words = `${isKnown ? " is" : " looks"} ahead, with ${score}`;
   return html("span", {}, nameOf(game, leaders[0].seat), words);
 }

@@ -111,7 +111,13 @@ export class Commentary {
       { "data-version": version },
       html("a", { href: isAction && `#${move}`, tabindex: isAction && -1 }, isAction && move),
       this.#chip(seat),
-      html("div", {}, this.#mover(note), story.join(" "), comment && html("q", { dir: "auto" }, comment)),
+      html(
+        "div",
+        {},
+        this.#mover(note),
+        story.join(" "),
+        comment && html("q", { dir: "auto" }, comment),
+      ),
       grade && sign(this.describe(grade.verdict)),
     );
   }

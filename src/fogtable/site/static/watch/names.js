@@ -23,7 +23,8 @@ export function nameOf({ seats }, seat) {
  * @param {number} seat
  */
 export const botMark = ({ seats }, seat) =>
-  seats.some((player) => player.seat === seat && player.bot) && html("small", {}, "bot");
+  seats.some((player) => player.seat === seat && player.bot) &&
+  html("small", { class: "bot" }, "bot");
 
 /** @param {number} seat */
 export const seatChip = (seat) =>

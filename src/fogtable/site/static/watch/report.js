@@ -33,9 +33,10 @@ export function riskChart({ moves, summary }, describe) {
 
   const danger = 1 - moves.reduce((survival, { risk }) => survival * (1 - (risk ?? 0)), 1);
   const blunders = `${summary.blunders} ${summary.blunders === 1 ? "blunder" : "blunders"}`;
+  const together = `all risks together (shaded): ${percent(danger)}`;
   return {
     title: "Risk taken",
-    caption: `${blunders} in ${summary.graded} graded moves · all risks together (shaded): ${percent(danger)}`,
+    caption: `${blunders} in ${summary.graded} graded moves · ${together}`,
     ticks: [0, 0.5, 1].map(percent),
     marks,
     key: tally(moves, describe),

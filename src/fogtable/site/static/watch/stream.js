@@ -19,15 +19,20 @@ export async function follow(gameUrl, after, heartbeat, take, showContact) {
   let over = false;
   let doubt;
 
-  function hear() {
-    announce("");
-    showContact(true);
+  function listen() {
     clearTimeout(doubt);
     doubt = setTimeout(miss, DOUBT * heartbeat * 1000);
   }
 
+  function hear() {
+    announce("");
+    showContact(true);
+    listen();
+  }
+
   function miss() {
-    if (over || document.hidden) return;
+    if (over) return;
+    if (document.hidden) return listen();
     if (!byId("connection").textContent) announce("Reconnecting…");
     showContact(false);
   }
@@ -71,6 +76,7 @@ export async function follow(gameUrl, after, heartbeat, take, showContact) {
     }
   }
 
+  listen();
   while (!over) {
     try {
       await persist(connect);
