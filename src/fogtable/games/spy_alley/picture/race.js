@@ -55,7 +55,7 @@ export function chart({ moves }, game) {
 
   return {
     title: "The race",
-    caption: "Items of each spy’s own set, move by move · ✕ out · ★ won",
+    caption: "Items of each spy’s own set · ✕ out · ★ won",
     ticks: ["0", "1", "2", "3", "Full"],
     marks: (scale) => game.seats.map(({ seat }) => line(seat, scale)),
     key: game.seats.map(({ seat }) => html("li", {}, seatChip(seat), nameOf(game, seat))),
