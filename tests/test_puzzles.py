@@ -16,7 +16,7 @@ DIGESTS = {
     ("chain", "safest"): "596a86b06e66da8f",
     ("deep", "safest"): "b9227e531a3e98a6",
     ("count", "safest"): "14f53032b01f2253",
-    ("guess", "safest"): "a0d0bc69e11f14d7",
+    ("guess", "safest"): "4a7e2ffe9287e54d",
     ("single", "odds"): "db466936c19a6497",
     ("pair", "odds"): "0b01191d1bc91b57",
     ("chain", "odds"): "ed2f71174d034c3e",

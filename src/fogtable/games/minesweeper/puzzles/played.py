@@ -6,6 +6,7 @@ from typing import NamedTuple
 from fogtable.core.chance import Chance
 from fogtable.games.minesweeper.odds.settle import members
 from fogtable.games.minesweeper.puzzles.levels import Level, Position
+from fogtable.games.minesweeper.puzzles.puzzle import Task
 from fogtable.games.minesweeper.rules.board import COVERED, grid
 from fogtable.games.minesweeper.view import View
 
@@ -27,11 +28,14 @@ _STAGES: dict[Level, _Stage] = {
     "count": _Stage(20, range(53, 70)),
     "guess": _Stage(8, range(12, 25)),
 }
+_FIRST_GUESSES = _Stage(8, range(8, 13))
+"""For `safest`. Few guesses defeat every hunch, and these are the quickest to count."""
 
 
-def played_positions(level: Level, chance: Chance) -> Iterator[Position]:
+def played_positions(level: Level, task: Task, chance: Chance) -> Iterator[Position]:
     """Game after game, without end. Positions of other levels are among them."""
-    shape, (head_start, stage) = grid(_SIDE, _SIDE), _STAGES[level]
+    shape = grid(_SIDE, _SIDE)
+    head_start, stage = _FIRST_GUESSES if (level, task) == ("guess", "safest") else _STAGES[level]
     while True:
         deck = chance.shuffled(range(shape.size))
         layout, cells, lucky = shape.layout(deck[:_MINES]), COVERED * shape.size, deck[_MINES:]

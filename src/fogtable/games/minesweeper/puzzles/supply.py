@@ -54,7 +54,9 @@ def make_puzzle(seed: str, level: Level | None, task: Task, number: int) -> Puzz
     """With no level, the six take turns."""
     level = level or LEVELS[number % len(LEVELS)]
     chance = Chance(seed, f"puzzle/{level}/{task}/{number}")
-    positions = built_positions(chance) if level == "deep" else played_positions(level, chance)
+    positions = (
+        built_positions(chance) if level == "deep" else played_positions(level, task, chance)
+    )
     while True:
         position = next(positions)
         if not (position.has_level(level) and hides_its_best(position)):
