@@ -15,6 +15,7 @@ def test_every_letter_folds_alike_in_every_case():
         ("Straße", "STRASSE"),
         ("İstanbul \u0131ş\u0131k", "istanbul IŞIK"),
         ("Οδυσσέας", "ΟΔΥΣΣΕΑΣ"),
+        ("Ada’s", "ada's"),
         ("Zoë", "Zoe\u0308"),
         ("\uff21\uff44\uff41", "ada"),
         ("A\u200bda\ufe0f", "Ada"),
