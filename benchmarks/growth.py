@@ -15,6 +15,8 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
+
 from benchmarks._crowd import BOT, OCCASIONAL, REGULAR, fill, player
 from benchmarks._load import fetch, per_cpu_second, play, tokens_for
 from fogtable.service.accounts.directory import Directory
@@ -23,7 +25,7 @@ from fogtable.store import is_postgres, open_store
 from fogtable.store.postgres_connect import connect
 from fogtable.store.transfer import copy_to_postgres
 from tests.postgres import Postgres
-from tests.servers import Server
+from tests.servers import Server, eventually
 
 SIZES = (10_000, 100_000)
 HTML = "Accept: text/html\r\n"
@@ -112,6 +114,10 @@ def report(name, what, small, large, note=""):
     print(f"{name:11}{what:22}{costs}  ratio {large / small:.2f}  {note}", flush=True)
 
 
+def wait_until_idle(process):
+    eventually(lambda: process.cpu_percent(interval=1) < 10, seconds=300)
+
+
 def rebuilt_lobby(server):
     """The lobby is cached for half a second, so this is the wall time of one after a pause."""
     time.sleep(0.55)
@@ -128,6 +134,8 @@ def compare_requests(name, databases, database_pids, folder, rounds):
     profiles = [f"/users/{player(number).slug}" for number in range(100)]
     with ExitStack() as stack:
         servers = [stack.enter_context(Server(folder, db=database)) for database in databases]
+        for server in servers:  # a node begins by reading all of a SQLite file, for damage
+            wait_until_idle(psutil.Process(server.process.pid))
         tokens = {server: tokens_for(server) for server in servers}
         costs = {
             "lobby, rebuilt": rebuilt_lobby,
