@@ -119,6 +119,7 @@ def test_what_cannot_be_compared_is_named(run):
         ((), "from 2 to 200 runs, not 1"),
         (("one", "--measure", "speed"), "must be win_rate, luck_free"),
         (("one", "--measure", "Luck-Free"), "one has no luck_free. It was played without"),
+        (("one", "--measure", "blunder_rate"), "No run has a graded move"),
         (("one", "--out", "one/run.json"), "ends in .html"),
         (("one", "--out", "one/run.json/page.html"), "Cannot write"),
     ]:

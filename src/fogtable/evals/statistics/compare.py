@@ -74,6 +74,8 @@ def compare_runs(runs: Sequence[Run], asked: Measure | None = None) -> Compariso
     counted = standings[0]["summary"]["games"]
     if not counted:
         raise malformed(_why_no_games(runs, measure))
+    if all(each["score"] is None for each in standings):
+        raise malformed("No run has a graded move, and so none has a blunder rate to compare.")
     found = differences(measure, len(runs), deals)
     comparison: Comparison = {
         "measure": measure.name,

@@ -6,7 +6,7 @@ from fogtable.core.english import count, listed
 from fogtable.core.validation import printable
 from fogtable.evals.report.comparison.ranking import Lead, Ranking
 from fogtable.evals.report.comparison.table import MARK
-from fogtable.evals.report.text import spaced
+from fogtable.evals.report.text import percent, spaced
 from fogtable.evals.statistics.compare import MOST_ABANDONED, Standing
 
 
@@ -52,8 +52,11 @@ def failures(standing: Standing) -> Iterator[str]:
     run, losses = standing["summary"], standing["losses"]
     if losses and run["reward"]:
         yield f"Missed {sum(losses.values()):,} of {count(run['games'], 'puzzle')}."
+        levels = run["levels"].items()
+        if earned := [f"{percent(each['mean'])} at {printable(name)}" for name, each in levels]:
+            yield f"Reward by level: {listed(earned)}."
     elif losses:
-        causes = listed(f"{games:,} by {printable(spaced(why))}" for why, games in losses.items())
+        causes = ", ".join(f"{games:,} {printable(spaced(why))}" for why, games in losses.items())
         yield f"Lost {sum(losses.values()):,} of {count(run['games'], 'game')}: {causes}."
     if standing["likely_swap"]:
         bad_moves = count(run["blunders"]["count"] + run["illegal_moves"], "bad move")
