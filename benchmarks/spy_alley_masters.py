@@ -4,7 +4,7 @@ import argparse
 import time
 
 import fogtable
-from benchmarks._spies.exploiter import exploiter
+from benchmarks._spies.exploiter import Provoker, exploiter
 from benchmarks._spies.games import SEATS, wins
 from benchmarks._spies.plans import FAKER, RACER, search
 from benchmarks._spies.scripts import SCRIPTS
@@ -13,10 +13,14 @@ from fogtable.games.spy_alley.bots import BOTS
 
 PLANS = {"racer": RACER, "faker": FAKER}
 PLAYERS = {**BOTS, **SCRIPTS, **{name: exploiter(plan) for name, plan in PLANS.items()}}
+PLAYERS["provoker"] = lambda _: Provoker(FAKER)
 ROWS = {
     "v-bluffer": ("mastermind", "bluffer"),
     "v-detective": ("mastermind", "detective"),
-    **{name: (name, "mastermind") for name in (*PLANS, *SCRIPTS, "detective", "bluffer")},
+    **{
+        name: (name, "mastermind")
+        for name in (*PLANS, "provoker", *SCRIPTS, "detective", "bluffer")
+    },
 }
 
 

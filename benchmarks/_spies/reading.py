@@ -17,7 +17,7 @@ _SLACK = 1e-3
 
 
 class Reading:
-    """Purchases and routes are the same under every identity, so they count for nothing."""
+    """Purchases are the same under every identity, and routes nearly so: neither counts."""
 
     def __init__(self) -> None:
         self._weights: dict[int, Weights] = defaultdict(lambda: dict.fromkeys(NATIONALITIES, 1.0))

@@ -1,19 +1,31 @@
 """Spy Alley in `fogtable eval`."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from html import escape
 
-from fogtable.core.evaluation import Evaluation, Figures, Mistake, Refused, Suite
+from fogtable.core.evaluation import Evaluation, Figures, Mistake, Refused, Section, Suite
 from fogtable.core.game import Json
 from fogtable.core.match import Match
 from fogtable.games.spy_alley.review.grader import BLUNDERS
 from fogtable.games.spy_alley.rules.actions import KINDS
+
+_LOSSES = {
+    "wrong_accusation": "Lost by a wrong accusation",
+    "unmasked": "Found out",
+    "outrun": "Outrun",
+}
+_ACCOUNTS = 3
 
 
 class SpyAlleyEvaluation(Evaluation):
     blunders = BLUNDERS
 
     def suites(self) -> Sequence[Suite]:
-        return (self._suite("spy-alley", opponent="bluffer", baseline="detective"),)
+        opponents = ("bluffer",) * 3
+        return (
+            Suite("spy-alley", self.game, {"players": 4}, 1000, "detective", opponents=opponents),
+        )
 
     def action_schemas(self) -> dict[str, Json]:
         # The wire format is one object for all the kinds, with every field optional.
@@ -46,8 +58,28 @@ class SpyAlleyEvaluation(Evaluation):
             blunders=totals["blunders"],
             graded=totals["graded"],
             worst_mistake=max(mistakes, key=lambda mistake: mistake.cost, default=None),
-            account=totals.get("account"),
+            account=totals["account"],
         )
 
-    def _suite(self, name: str, opponent: str, baseline: str) -> Suite:
-        return Suite(name, self.game, {"players": 4}, 1000, baseline, opponents=(opponent,) * 3)
+    def sections(self) -> Sequence[Section]:
+        return (Losses(),)
+
+
+class Losses:
+    """The first few accounts of each way of losing, since most losses have no blunder to show."""
+
+    def __init__(self) -> None:
+        self._accounts: dict[str, list[str]] = defaultdict(list)
+
+    def add(self, index: int, figures: Figures) -> None:
+        accounts = self._accounts[figures.ending]
+        if figures.account and len(accounts) < _ACCOUNTS:
+            accounts.append(f"<p><b>Game {index}.</b> {escape(' '.join(figures.account))}</p>")
+
+    def html(self) -> str:
+        cards = "".join(
+            f"<section><h3>{title}</h3>{''.join(accounts)}</section>"
+            for ending, title in _LOSSES.items()
+            if (accounts := self._accounts[ending])
+        )
+        return cards and f'<h2>How games were lost</h2><div class="cards">{cards}</div>'
