@@ -10,9 +10,9 @@ from fogtable.core.errors import malformed
 
 
 def compare(
-    folders: Annotated[
-        list[Path], typer.Argument(help="Two or more runs with one suite, seed and config.")
-    ],
+    first: Annotated[Path, typer.Argument(help="A run's folder.")],
+    second: Annotated[Path, typer.Argument(help="A run with the same suite, seed and config.")],
+    more: Annotated[list[Path] | None, typer.Argument(help="Any further such runs.")] = None,
     measure: Annotated[
         str | None,
         typer.Option(
@@ -31,7 +31,8 @@ def compare(
     from fogtable.evals.statistics.compare import MAX_RUNS, compare_runs
     from fogtable.evals.statistics.measures import find_measure
 
-    if not 2 <= len(folders) <= MAX_RUNS:
+    folders = [first, second, *(more or ())]
+    if len(folders) > MAX_RUNS:
         raise malformed(f"compare takes from 2 to {MAX_RUNS} runs, not {len(folders):,}.")
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise malformed(f"--out takes a file whose name ends in .html, not {out}.")

@@ -1,5 +1,6 @@
 """Ranks, and the standings of a database from before running games counted."""
 
+import json
 import random
 
 import pytest
@@ -57,6 +58,15 @@ async def test_ties_share_a_rank_as_scores_move_and_accounts_are_disabled(locati
     await store.close()
 
 
+def rows_as_first_released(table):
+    game = "INSERT INTO matches VALUES ($1, $2, $3, $4, $5, $6, NULL, NULL, $7)"
+    columns = (table.public_id, table.kind, table.status, table.version, table.created_at)
+    yield Statement(game, (*columns, table.finished_at, json.dumps(table._asdict())))
+    for slug in {seat["slug"] for seat in table.seats}:
+        seat = (table.public_id, slug, table.created_at, int(not table.outcome))
+        yield Statement("INSERT INTO seats VALUES ($1, $2, $3, $4)", seat)
+
+
 async def fill_as_first_released(location, records):
     """Each user has `games`, `wins` and `running` rated games, and two that do not count."""
     store = await open_store(location)
@@ -71,11 +81,9 @@ async def fill_as_first_released(location, records):
             TableRequest(kind="spy_alley", bots=BLUFFERS),
             TableRequest(kind="minesweeper", rated=True),
         ]
-        for request in requests:
-            last = lay_table(user, request, database.now())
-            statements += store.matches.add(last.saved(), last.entry)
-        ended = lifecycle.end(last, user, database.now())
-        statements += store.matches.update(last.table, ended.saved(), [ended.entry])
+        *going, last = (lay_table(user, request, database.now()) for request in requests)
+        for snapshot in (*going, lifecycle.end(last, user, database.now())):
+            statements += rows_as_first_released(snapshot.table)
     await store.write(*statements)
     await store.close()
 

@@ -116,7 +116,7 @@ def test_what_cannot_be_compared_is_named(run):
     with pytest.raises(Rejected, match="nowhere is not a run"):
         compare("one", "nowhere")
     for arguments, cause in [
-        ((), "from 2 to 200 runs, not 1"),
+        (("one",) * 200, "from 2 to 200 runs, not 201"),
         (("one", "--measure", "speed"), "must be win_rate, luck_free"),
         (("one", "--measure", "Luck-Free"), "one has no luck_free. It was played without"),
         (("one", "--measure", "blunder_rate"), "No run has a graded move"),

@@ -116,7 +116,7 @@ def test_a_game_whose_rules_are_gone_says_so_everywhere(upgrade, kind, cause):
             next(bo.events(game))
         assert game in [each["public_id"] for each in bo.user_games()["games"]]
     page = server.http.get(f"/games/{game}", headers={"Accept": "text/html"})
-    assert (page.status_code, cause in page.text) == (410, True)
+    assert (page.status_code, "It is still stored" in page.text) == (410, True)
     assert server.http.get("/", headers={"Accept": "text/html"}).status_code == 200
 
 

@@ -11,6 +11,7 @@ from fogtable.service.tables import changes, demo
 from fogtable.service.tables.request import TableRequest, lay_table
 from fogtable.service.tables.snapshot import known_rules
 from fogtable.store.database import now
+from fogtable.store.lists import Filter
 from fogtable.store.standings import Ungraded
 from tests.nodes import create, reaches, sign_up, start_node
 
@@ -98,7 +99,7 @@ async def test_a_plug_ins_failure_is_logged_once_and_stops_no_other_game(
             await bots.play()
             await demos.refill()
         assert (await node.store.standings.get("expert", "u_bot-random")).games == 10
-        tables = await node.store.matches.newest(None, None, None, 99)
+        tables = await node.store.lists.older(Filter(), None, 99)
     assert {table.rules_version for table in tables} == {1}
     assert {table.demo_slot for table in tables} == {0, 1, 2}
     assert caplog.messages == [
