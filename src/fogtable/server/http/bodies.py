@@ -11,27 +11,38 @@ from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
 from fogtable.core.validation import quote
 from fogtable.runtime.text import decode
+from fogtable.server.http.caller import header_of
 
 MAX_BODY = 64 * 1024
 MAX_DEPTH = 16
 
 
 async def read_bytes(request: Request, limit: int = MAX_BODY) -> bytes:
-    body = bytearray()
+    # The HTTP parser holds a body to its stated length, so most need no limiter.
+    length = header_of(request, b"content-length")
+    if length and float(length) <= limit:  # `int` refuses thousands of leading zeros
+        return await _read(request.receive)
+    body = b""
 
     async def read(scope: Scope, receive: Receive, send: Send) -> None:
-        while (message := await receive())["type"] == "http.request":
-            body.extend(message.get("body", b""))
-            if not message.get("more_body"):
-                return
-        raise malformed("The body was cut short.")
+        nonlocal body
+        body = await _read(receive)
 
     async def refuse(answer: Message) -> None:
         """Starlette would answer by itself, in plain text."""
         raise Rejected("too_large", f"The body is larger than {limit // 1024} KiB.")
 
     await RequestBodyLimitMiddleware(read, limit)(request.scope, request.receive, refuse)
-    return bytes(body)
+    return body
+
+
+async def _read(receive: Receive) -> bytes:
+    parts = []
+    while (message := await receive())["type"] == "http.request":
+        parts.append(message.get("body", b""))
+        if not message.get("more_body"):
+            return b"".join(parts)
+    raise malformed("The body was cut short.")
 
 
 async def read_object(request: Request) -> Json:

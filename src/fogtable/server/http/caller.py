@@ -22,11 +22,7 @@ class Caller(NamedTuple):
     def user(self) -> User:
         """The account, for a request that needs one."""
         if self.account is None:
-            raise Rejected(
-                "missing_token",
-                "Send the header 'Authorization: Bearer TOKEN'. Get a token at /users/new, "
-                "or with 'fogtable user add NAME'.",
-            )
+            raise _no_token()
         return self.account
 
     @property
@@ -54,7 +50,7 @@ class Caller(NamedTuple):
         return (settings.public_url or str(self.request.base_url)).rstrip("/")
 
     def retry(self, route: str, body: object = None) -> Retry | None:
-        return Retry.of(_header(self.request, b"idempotency-key"), self.user.slug, route, body)
+        return Retry.of(header_of(self.request, b"idempotency-key"), self.user.slug, route, body)
 
 
 async def anonymous(request: Request) -> Caller:
@@ -65,7 +61,7 @@ async def anonymous(request: Request) -> Caller:
 async def identify(request: Request) -> Caller:
     """A wrong token is an error, never a quiet fall back to watching."""
     node: Node = request.scope["state"]["node"]
-    header = _header(request, b"authorization")
+    header = header_of(request, b"authorization")
     if not header:
         return Caller(request, node, None)
     scheme, _, token = header.partition(" ")
@@ -78,11 +74,21 @@ async def identify(request: Request) -> Caller:
 
 async def identify_user(request: Request) -> Caller:
     caller = await identify(request)
-    return Caller(request, caller.node, caller.user)
+    if caller.account is None:
+        raise _no_token()
+    return caller
 
 
-def _header(request: Request, name: bytes) -> str | None:
-    """As `request.headers.get`, at a tenth of the cost, since every move reads two."""
+def _no_token() -> Rejected:
+    return Rejected(
+        "missing_token",
+        "Send the header 'Authorization: Bearer TOKEN'. Get a token at /users/new, "
+        "or with 'fogtable user add NAME'.",
+    )
+
+
+def header_of(request: Request, name: bytes) -> str | None:
+    """As `request.headers.get`, at a tenth of the cost, since every move reads three."""
     for key, value in request.scope["headers"]:
         if key == name:
             return str(value, "latin-1")
