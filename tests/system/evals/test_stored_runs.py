@@ -1,4 +1,4 @@
-"""A run that the first release wrote keeps working. Never make the fixture again."""
+"""The folders that releases wrote keep working. Never make a fixture again."""
 
 import json
 import shutil
@@ -10,6 +10,7 @@ import pytest
 from fogtable import Rejected, verify
 from fogtable.core.registry import find_game
 from fogtable.evals.runs.suites import find_suite
+from tests.compatibility.test_releases import as_known_then
 from tests.system.evals.commands import evaluate, fogtable, record
 from tests.system.evals.stand_in import MODEL
 
@@ -88,3 +89,21 @@ def test_a_newer_or_damaged_run_is_refused_untouched(old, file, text, damage, co
     with pytest.raises(Rejected, match=complaint):
         evaluate(old, "random", 3, *SETTINGS)
     assert ((old / "run.json").read_bytes(), (old / "games.jsonl").read_bytes()) == before
+
+
+@pytest.mark.parametrize(
+    ("fixture", "command"),
+    [
+        (
+            "run-v2",
+            "eval --agent random --batch --config width=8 --config height=6 --config mines=7",
+        ),
+        ("tournament-v1", "tournament --game spy_alley --agent bluffer --agent collector"),
+    ],
+)
+def test_a_later_format_opens_with_its_figures_and_resumes(out, fixture, command):
+    shutil.copytree(FIXTURE.with_name(fixture), out)
+    stored = json.loads((out / "summary.json").read_text())
+    options = "--seed", "fixture", "--concurrency", 1, "--json", "--out", out, "--games"
+    assert as_known_then(json.loads(fogtable(*command.split(), *options, 2)), stored) == stored
+    assert json.loads(fogtable(*command.split(), *options, 3))["games"] == 3
