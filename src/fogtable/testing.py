@@ -120,9 +120,11 @@ def _check_secrecy(position: Position, viewer: Viewer, probes: list[Any], chance
             _require(ours == theirs, f"the error that {who} gets for {action} leaks a secret")
     if probes[0] in game.legal_actions(twin.state):
         (one, move), (other, twin_move) = position.act(probes[0]), twin.act(probes[0])
-        if move and twin_move and _sight(one, viewer) == _sight(other, viewer):
-            events = [visible_events(game, each.events, viewer) for each in (move, twin_move)]
-            _require(events[0] == events[1], f"the events that {who} sees leak a secret")
+        if move and twin_move:
+            seen = [visible_events(game, each.events, viewer) for each in (move, twin_move)]
+            # The events may differ only if the next views do too.
+            is_safe = seen[0] == seen[1] or _sight(one, viewer) != _sight(other, viewer)
+            _require(is_safe, f"the events that {who} sees leak a secret")
 
 
 def _sight(position: Position, viewer: Viewer) -> tuple[Any, Json, str]:

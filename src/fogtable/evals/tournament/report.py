@@ -13,12 +13,13 @@ from fogtable.evals.tournament.folder import Tournament
 from fogtable.evals.tournament.standings import Standing, Summary, summarise
 
 _LISTED = 200
+_LABEL_LENGTH = 16
 
 
 def write_reports(tournament: Tournament) -> Summary:
     summary = summarise(tournament)
     (tournament.path / "summary.json").write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
-    title = f"{tournament.game.title} tournament"
+    title, names = f"{tournament.game.title} tournament", _names(summary)
     for table in tournament.results():
         if table.is_paid:
             write_transcript(tournament.files(table.index), f"{title}, game {table.index}")
@@ -28,10 +29,10 @@ def write_reports(tournament: Tournament) -> Summary:
         title=title,
         settings=tournament.entrants[0],
         summary=summary,
-        names=_names(summary),
+        names=names,
         cautions=list(_cautions(summary)),
         scores=[
-            Score(f"Agent {each['entrant']}", each["win_rate"] or 0, each["interval"], False)
+            Score(_label(each, names), each["win_rate"] or 0, each["interval"], False)
             for each in summary["ranking"]
         ],
         endings=_endings,
@@ -61,6 +62,11 @@ def _names(summary: Summary) -> dict[int, str]:
         each["entrant"]: each["agent"] + f" #{each['entrant']}" * (agents.count(each["agent"]) > 1)
         for each in summary["ranking"]
     }
+
+
+def _label(standing: Standing, names: dict[int, str]) -> str:
+    name = names[standing["entrant"]]
+    return name if len(name) <= _LABEL_LENGTH else f"Agent {standing['entrant']}"
 
 
 def _cautions(summary: Summary) -> Iterator[str]:
