@@ -15,7 +15,11 @@ def finish(trial: Trial) -> Finished:
         best = _baseline(trial, name)
         result.baseline_won = is_won(best, seat)
         result.baseline_luck_free = luck_free_score(best, seat)
-    return Finished(result, orjson.dumps(trial.match.record(), option=orjson.OPT_APPEND_NEWLINE))
+    return Finished(result, record_of(trial))
+
+
+def record_of(trial: Trial) -> bytes:
+    return orjson.dumps(trial.match.record(), option=orjson.OPT_APPEND_NEWLINE)
 
 
 def result_of(trial: Trial, seat: int) -> Result:

@@ -12,16 +12,13 @@ from fogtable.core.errors import Rejected, illegal
 from fogtable.core.evaluation import RANDOM_BOT, Refused, Suite
 from fogtable.core.game import Json
 from fogtable.core.match import Match
-from fogtable.core.position import Move, Position
+from fogtable.core.position import ENVELOPE, Move, Position
 from fogtable.evals.play.turn import MAX_BATCH, Player, Refusal, Reply, Turn, excerpt
 from fogtable.evals.runs.result import Spent
 from fogtable.evals.runs.settings import Settings, suite_of
 
 MAX_REPETITIONS = 5
 """How often one position may come up, as when a flag goes on and off."""
-
-# Nobody races an agent here, so an action id that it makes up is no mistake.
-_IGNORED = ("last_action_id", "action_id", "comment")
 
 
 @dataclass
@@ -198,7 +195,8 @@ class Trial:
 
 
 def _without_envelope(action: Json) -> Json:
-    return {name: value for name, value in action.items() if name not in _IGNORED}
+    # Nobody races an agent here, so an action id that it makes up is no mistake.
+    return {name: value for name, value in action.items() if name not in ENVELOPE}
 
 
 def _with_comment(action: Json, text: str) -> Json:

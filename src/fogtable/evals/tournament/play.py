@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from contextlib import AsyncExitStack, aclosing
 from pathlib import Path
 
-import orjson
-
 from fogtable.core.errors import malformed
 from fogtable.evals.agents.agent import MODEL_PREFIX
 from fogtable.evals.agents.local import BotAgent
 from fogtable.evals.play.progress import showing_progress
 from fogtable.evals.play.runner import Failure, play_all
-from fogtable.evals.play.scoring import result_of
+from fogtable.evals.play.scoring import record_of, result_of
 from fogtable.evals.play.trial import Trial
 from fogtable.evals.runs.folder import GameFiles
 from fogtable.evals.runs.settings import Settings
@@ -88,5 +86,4 @@ def _trial(settings: Sequence[Settings], index: int) -> Trial:
 
 def _finish(trial: Trial) -> Finished:
     results = [result_of(trial, seat) for seat in trial.agents]
-    record = orjson.dumps(trial.match.record(), option=orjson.OPT_APPEND_NEWLINE)
-    return TableResult(index=trial.index, entrants=results), record
+    return TableResult(index=trial.index, entrants=results), record_of(trial)
