@@ -5,7 +5,7 @@ UV ?= $(if $(shell command -v uv),uv,.tools/bin/uv)
 TOOLS := $(filter .tools/%,$(UV))
 PYTEST := .venv/bin/pytest --numprocesses auto --maxprocesses 4
 
-.PHONY: run install test quick check check-js bench
+.PHONY: run install test quick check check-js bench train
 
 run: install  ## Serve, with house bots playing. More options: make run ARGS="--port 9000"
 	.venv/bin/fogtable serve --demo $(ARGS)
@@ -20,7 +20,7 @@ quick: check  ## The same without the tests that need a process or a browser
 	$(PYTEST) --dist worksteal -m "not system" --ignore tests/system --ignore tests/compatibility
 
 check: $(TOOLS) check-js
-	@"$(UV)" sync --frozen --inexact --all-extras
+	@"$(UV)" sync --frozen --inexact --all-extras --group train
 	.venv/bin/ruff check
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
@@ -39,6 +39,10 @@ bench: $(TOOLS)  ## One benchmark: make bench NAME=library
 	@test -n "$(NAME)" || { echo "Name one with NAME=:" $(basename $(notdir $(wildcard benchmarks/[a-z]*.py))); exit 2; }
 	@"$(UV)" sync --frozen --inexact --all-extras --group bench
 	PYTHONPATH=. .venv/bin/python benchmarks/$(NAME).py $(ARGS)
+
+train: $(TOOLS)  ## Fit Spy Alley's mastermind again, or try to beat it: make train ARGS=fit
+	@"$(UV)" sync --frozen --inexact --group train
+	.venv/bin/python -m training $(ARGS)
 
 .tools/bin/uv:
 	"$(PYTHON)" -m venv .tools

@@ -1,71 +1,59 @@
-"""How `mastermind` fares against the house bots, and against players made to beat it."""
+"""How `mastermind` fares against the house bots, and how scripted players fare against it."""
 
 import argparse
 import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
-import fogtable
-from benchmarks._spies.exploiter import Provoker, exploiter
-from benchmarks._spies.games import SEATS, wins
-from benchmarks._spies.plans import FAKER, RACER, search
+from benchmarks._spies.games import SEATS, steps, wins
 from benchmarks._spies.scripts import SCRIPTS
 from fogtable.core.intervals import wilson
 from fogtable.games.spy_alley.bots import BOTS
 
-PLANS = {"racer": RACER, "faker": FAKER}
-PLAYERS = {**BOTS, **SCRIPTS, **{name: exploiter(plan) for name, plan in PLANS.items()}}
-PLAYERS["provoker"] = lambda _: Provoker(FAKER)
+PLAYERS = {**BOTS, **SCRIPTS}
 ROWS = {
     "v-bluffer": ("mastermind", "bluffer"),
     "v-detective": ("mastermind", "detective"),
-    **{
-        name: (name, "mastermind")
-        for name in (*PLANS, "provoker", *SCRIPTS, "detective", "bluffer")
-    },
+    **{name: (name, "mastermind") for name in (*SCRIPTS, "detective", "bluffer")},
 }
 
 
 def pairing(player: str, opponent: str, games: int, seed: str) -> str:
-    won = sum(wins(PLAYERS[player], opponent, seed, number) for number in range(games))
+    won = sum(wins(PLAYERS[player], BOTS[opponent], seed, number) for number in range(games))
     low, high = wilson(won, games)
     return f"{player:<15} v 3 × {opponent:<10} wins {won / games:6.1%} ({low:.1%} to {high:.1%})"
 
 
-def self_play(games: int, seed: str) -> str:
-    lengths, thinking = [], 0.0
+def self_play(name: str, games: int, seed: str) -> tuple[list[int], float]:
+    """Each game's length, and the CPU time of a move with the rules' share."""
+    start, lengths = time.process_time(), []
     for number in range(games):
-        match = fogtable.new_match("spy_alley", {"players": SEATS}, f"{seed}/{number}")
-        while not match.outcome:
-            view = match.view()
-            chance = fogtable.Chance(f"{seed}/{number}", f"bot/{match.last_action_id}")
-            start = time.process_time()
-            action = BOTS["mastermind"](chance)(view)
-            thinking += time.process_time() - start
-            match.act(action)
+        *_, match = steps([BOTS[name]] * SEATS, f"{seed}/{number}")
+        assert match.outcome.winner, f"game {number} reached the cap on length"
         lengths.append(match.last_action_id)
+    return lengths, (time.process_time() - start) / sum(lengths)
+
+
+def measure(row: str, games: int, seed: str) -> str:
+    if row in ROWS:
+        return pairing(*ROWS[row], games, seed)
+    lengths, move = self_play("mastermind", games, seed)
+    _, baseline = self_play("detective", games // 10 + 1, seed)
     return (
         f"{SEATS} × mastermind: {sum(lengths) / games:.0f} actions a game, at most {max(lengths)}; "
-        f"{thinking / sum(lengths) * 1000:.2f} ms of CPU a move"
+        f"{move * 1000:.2f} ms of CPU a move, {move / baseline:.1f} times detective's"
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", nargs="+", choices=[*ROWS, "self"], default=[*ROWS, "self"])
-    parser.add_argument("--games", type=int, default=2000, help="for each row, or round of search")
-    parser.add_argument("--seed", default="benchmark", help="tune on other seeds than this")
-    parser.add_argument("--search", choices=PLANS, help="improve this exploiter instead")
-    parser.add_argument("--rounds", type=int, default=20)
+    parser.add_argument("--rows", nargs="+", choices=["self", *ROWS], default=["self", *ROWS])
+    parser.add_argument("--games", type=int, default=2000, help="for each row")
+    parser.add_argument("--seed", default="benchmark")
     given = parser.parse_args()
-    if given.search:
-        plans = search(PLANS[given.search], given.rounds, given.games, f"search/{given.seed}")
-        for rate, plan in plans:
-            print(f"Won {rate:.1%}. Next: {plan}", flush=True)
-        return
-    for row in given.rows:
-        if row == "self":
-            print(self_play(given.games, given.seed), flush=True)
-        else:
-            print(pairing(*ROWS[row], given.games, given.seed), flush=True)
+    with ProcessPoolExecutor() as pool:
+        for line in pool.map(partial(measure, games=given.games, seed=given.seed), given.rows):
+            print(line, flush=True)
 
 
 if __name__ == "__main__":

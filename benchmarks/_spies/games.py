@@ -1,41 +1,31 @@
 """One player against three of a house bot."""
 
-from collections.abc import Callable
-from typing import Protocol, runtime_checkable
+from collections.abc import Callable, Iterator
 
 import fogtable
-from fogtable import Chance
-from fogtable.games.spy_alley.rules.actions import Action, ChooseIdentity
+from fogtable import Chance, Match
+from fogtable.games.spy_alley.rules.actions import Action
 from fogtable.games.spy_alley.views.view import View
 
 SEATS = 4
-Challenger = Callable[[Chance], Callable[[View], Action]]
+Player = Callable[[Chance], Callable[[View], Action]]
 
 
-@runtime_checkable
-class Watcher(Protocol):
-    """A player who remembers more of the game than its view does."""
+def steps(players: list[Player], seed: str) -> Iterator[Match]:
+    """A match before each action, and at its end. As on a server, each move has a fresh bot."""
+    match = fogtable.new_match("spy_alley", {"players": len(players)}, seed)
+    while match.to_move:
+        yield match
+        chance = Chance(seed, f"bot/{match.last_action_id}")
+        match.act(players[match.to_move - 1](chance)(match.view()))
+    yield match
 
-    def watch(self, public: View, action: Action | None) -> None:
-        """An opponent's action, or None for a secret one, and what a spectator saw before it."""
 
-
-def wins(challenger: Challenger, opponent: str, seed: str, number: int) -> bool:
-    """Plays game `number` until the challenger has won or cannot.
-
-    As on a server, each of the opponents' moves is made by a fresh bot.
-    """
-    seed, seat = f"{seed}/{number}", number % SEATS + 1
-    match = fogtable.new_match("spy_alley", {"players": SEATS}, seed)
-    player = challenger(Chance(seed, "challenger"))
-    watcher = player if isinstance(player, Watcher) else None
-    while not match.outcome and match.position.state.board.at(seat).active:
-        if match.to_move == seat:
-            match.act(player(match.view()))
-            continue
-        bot = match.game.bots[opponent](Chance(seed, f"bot/{match.last_action_id}"))
-        action = bot(match.view())
-        if watcher:
-            watcher.watch(match.view(None), None if isinstance(action, ChooseIdentity) else action)
-        match.act(action)
+def wins(challenger: Player, opponent: Player, seed: str, number: int) -> bool:
+    """Plays game `number` until the challenger has won or cannot."""
+    seat = number % SEATS + 1
+    players = [challenger if each == seat else opponent for each in range(1, SEATS + 1)]
+    for match in steps(players, f"{seed}/{number}"):
+        if not match.position.state.board.at(seat).active:
+            break
     return bool(match.outcome and match.outcome.winner == seat)

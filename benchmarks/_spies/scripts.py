@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
-from benchmarks._spies.games import Challenger
+from benchmarks._spies.games import Player
+from benchmarks._spies.valuer import valuer
 from fogtable import Chance
 from fogtable.games.spy_alley.bots import detective, mastermind
 from fogtable.games.spy_alley.bots.bluffer import decoy
-from fogtable.games.spy_alley.bots.mastermind.guard import certain_accusation
-from fogtable.games.spy_alley.bots.mastermind.planner import Planner
-from fogtable.games.spy_alley.bots.mastermind.tastes import TASTES
 from fogtable.games.spy_alley.bots.shopper import Shopper, lacking
-from fogtable.games.spy_alley.bots.suspicion import suspicions
-from fogtable.games.spy_alley.rules.actions import Accuse, Action, ChooseIdentity, RollDie
+from fogtable.games.spy_alley.rules.actions import Accuse, Action, RollDie
 from fogtable.games.spy_alley.rules.board import NATIONALITIES, SETS, Item
 from fogtable.games.spy_alley.rules.game_board import StartOfTurn
 from fogtable.games.spy_alley.views.view import View
@@ -39,21 +36,17 @@ def false_collector(chance: Chance, view: View) -> Action:
     return _accusing(chance, view, lacking(view.me, [decoy(view)]))
 
 
-def forward_looker(chance: Chance, view: View) -> Action:
-    """Values its moves as `mastermind` does, for two sets, and accuses when `detective` would."""
-    if win := mastermind.winning_move(view):
-        return win
-    if isinstance(advice := detective.play(chance, view), Accuse | ChooseIdentity):
-        return advice
-    aims = {view.me.identity: 0.5, decoy(view): 0.5}
-    return Planner(view, aims, lambda spy: suspicions(view)[spy.seat], TASTES).play()
+def believer(chance: Chance, view: View) -> Action:
+    """`mastermind`, but it accuses when `detective` would."""
+    advice = detective.play(chance, view)
+    return advice if isinstance(advice, Accuse) else free_rider(chance, view)
 
 
 def free_rider(chance: Chance, view: View) -> Action:
     """`mastermind`, but it leaves every risky accusation to the others."""
     action = mastermind.play(chance, view)
     if isinstance(action, Accuse) and isinstance(view.phase, StartOfTurn):
-        return certain_accusation(view) or RollDie()
+        return action if len(view.possible(action.target_player_id)) == 1 else RollDie()
     return action
 
 
@@ -62,7 +55,7 @@ def _accusing(chance: Chance, view: View, wanted: Sequence[Item]) -> Action:
     return advice if isinstance(advice, Accuse) else Shopper(view, wanted, chance).play()
 
 
-SCRIPTS: dict[str, Challenger] = {
+SCRIPTS: dict[str, Player] = {
     script.__name__: partial(partial, script)
-    for script in (hoarder, baiter, abstainer, false_collector, forward_looker, free_rider)
+    for script in (hoarder, baiter, abstainer, false_collector, valuer, believer, free_rider)
 }

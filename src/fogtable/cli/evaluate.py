@@ -3,10 +3,10 @@
 import asyncio
 import json
 import sys
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -16,7 +16,11 @@ from fogtable.core.game import Json
 from fogtable.core.validation import quote
 from fogtable.evals.runs.settings import DEFAULT_MAX_TOKENS
 
+if TYPE_CHECKING:
+    from fogtable.evals.play.runner import Failure
+
 T = TypeVar("T")
+S = TypeVar("S", bound=Mapping[str, Any])
 
 _LIMITS, _MODELS = "Limits", "Models"
 
@@ -139,10 +143,17 @@ def evaluate(
             price=None if price is None else read_price(price),
         )
         summary, failure = resumably(play_run(player, settings, games, out, same_agent), out)
+    conclude(summary, summary_text, failure, out, as_json)
+
+
+def conclude(
+    summary: S, text: Callable[[S], str], failure: "Failure | None", out: Path, as_json: bool
+) -> None:
+    """Prints what was finished, and then fails if anything was not."""
     if as_json:
         print_json(summary)
     elif summary["games"]:
-        print(for_terminal(f"{summary_text(summary)}\nReport: {out / 'report.html'}"))
+        print(for_terminal(f"{text(summary)}\nReport: {out / 'report.html'}"))
     if failure:
         raise failure.error(summary["unfinished"])
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from fogtable.cli import evaluate as shared
-from fogtable.cli.files import AsJson, for_terminal, print_json
+from fogtable.cli.files import AsJson
 from fogtable.core.registry import find_game
 from fogtable.evals.runs.settings import DEFAULT_MAX_TOKENS
 
@@ -59,9 +59,4 @@ def tournament(
             history=history,
         )
         summary, failure = shared.resumably(play_tournament(entrants, games, out, same_agent), out)
-    if as_json:
-        print_json(summary)
-    elif summary["games"]:
-        print(for_terminal(f"{summary_text(summary)}\nReport: {out / 'report.html'}"))
-    if failure:
-        raise failure.error(summary["unfinished"])
+    shared.conclude(summary, summary_text, failure, out, as_json)

@@ -2,14 +2,16 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from fogtable.core.errors import Rejected, malformed, unreachable
+from fogtable.core.errors import Rejected, unreachable
 from fogtable.evals.agents.agent import Agent
 from fogtable.evals.agents.failure import AgentFailed
 from fogtable.evals.play.progress import showing_progress
 from fogtable.evals.report import write_reports
+from fogtable.evals.runs.folder import naming_faults
 from fogtable.evals.runs.run import writing
 from fogtable.evals.runs.settings import Settings
 from fogtable.evals.runs.summary import Summary
@@ -35,20 +37,19 @@ async def play_run(
     agent: Agent, settings: Settings, games: int, out: Path, same_agent: bool = False
 ) -> tuple[Summary, Failure | None]:
     """Brings the run in `out` up to `games` games, and writes its reports."""
-    try:
+    async with AsyncExitStack() as stack:
+        stack.enter_context(naming_faults(out))
+        stack.push_async_callback(agent.stop)
         await agent.start()
-        with writing(out, settings.model_copy(update=agent.identity), games, same_agent) as run:
+        settings = settings.model_copy(update=agent.identity)
+        run = stack.enter_context(writing(out, settings, games, same_agent))
 
-            async def play(index: int) -> None:
-                run.add(*await agent.play(run, index))
+        async def play(index: int) -> None:
+            run.add(*await agent.play(run, index))
 
-            async with showing_progress(games, lambda: (run.finished, agent.status)):
-                failure = await play_all(play, run.missing(), agent.lanes, agent.patience, out)
-            return write_reports(run), failure
-    except OSError as error:
-        raise malformed(f"Cannot use {error.filename or out}: {error.strerror}.") from None
-    finally:
-        await agent.stop()
+        async with showing_progress(games, lambda: (run.finished, agent.status)):
+            failure = await play_all(play, run.missing(), agent.lanes, agent.patience, out)
+        return write_reports(run), failure
 
 
 async def play_all(

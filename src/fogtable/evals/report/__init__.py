@@ -1,7 +1,5 @@
 """The files that a run leaves for people and spreadsheets, from one pass over games.jsonl."""
 
-import json
-
 from fogtable.evals.report import text
 from fogtable.evals.report.mistakes import Mistakes
 from fogtable.evals.report.pages import write_page
@@ -27,7 +25,7 @@ def write_reports(run: Run) -> Summary:
     for _, reply in run.unfinished_replies():
         tally.add_unfinished(reply.spent)
     summary = tally.summary(run)
-    (run.path / "summary.json").write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
+    run.write_summary(summary)
     write_page(
         run.path / "report.html",
         "report.html",

@@ -10,7 +10,7 @@ transcripts/N.jsonl  all that was said to a model in game N, and by it
 import json
 import time
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Generic, NamedTuple, Protocol, TypeVar
@@ -100,6 +100,9 @@ class Folder(Generic[Line]):
     def files(self, index: int) -> GameFiles:
         return GameFiles.of(self.path, index)
 
+    def write_summary(self, summary: Mapping[str, object]) -> None:
+        (self.path / "summary.json").write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
+
     @contextmanager
     def adding(self) -> Iterator[None]:
         """Allows `add`, for a process that is `holding` the folder."""
@@ -120,6 +123,15 @@ class Folder(Generic[Line]):
         if sync:
             self._synced = time.monotonic()
         files.replies.unlink(missing_ok=True)
+
+
+@contextmanager
+def naming_faults(path: Path) -> Iterator[None]:
+    """A full disk, or a folder that cannot be written, is a message and no traceback."""
+    try:
+        yield
+    except OSError as error:
+        raise malformed(f"Cannot use {error.filename or path}: {error.strerror}.") from None
 
 
 @contextmanager

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from contextlib import AsyncExitStack, aclosing
 from pathlib import Path
 
-from fogtable.core.errors import malformed
 from fogtable.evals.agents.agent import MODEL_PREFIX
 from fogtable.evals.agents.local import BotAgent
 from fogtable.evals.play.progress import showing_progress
 from fogtable.evals.play.runner import Failure, play_all
 from fogtable.evals.play.scoring import record_of, result_of
 from fogtable.evals.play.trial import Trial
-from fogtable.evals.runs.folder import GameFiles
+from fogtable.evals.runs.folder import GameFiles, naming_faults
 from fogtable.evals.runs.settings import Settings
 from fogtable.evals.tournament.entrants import Entrant, seating
 from fogtable.evals.tournament.folder import TableResult, writing
@@ -27,30 +26,28 @@ async def play_tournament(
     entrants: Sequence[Entrant], games: int, out: Path, same_agent: bool
 ) -> tuple[Summary, Failure | None]:
     """Brings the tournament in `out` up to `games` games, and writes its reports."""
-    try:
-        async with AsyncExitStack() as stack:
-            for agent, _ in entrants:
-                stack.push_async_callback(agent.stop)
-                await agent.start()
-            settings = [each.model_copy(update=agent.identity) for agent, each in entrants]
-            tournament = stack.enter_context(writing(out, settings, games, same_agent))
-            seats = await stack.enter_async_context(aclosing(Seats()))
+    async with AsyncExitStack() as stack:
+        stack.enter_context(naming_faults(out))
+        for agent, _ in entrants:
+            stack.push_async_callback(agent.stop)
+            await agent.start()
+        settings = [each.model_copy(update=agent.identity) for agent, each in entrants]
+        tournament = stack.enter_context(writing(out, settings, games, same_agent))
+        seats = await stack.enter_async_context(aclosing(Seats()))
 
-            async def play(index: int) -> None:
-                tournament.add(*await _play(entrants, seats, index, tournament.files(index)))
+        async def play(index: int) -> None:
+            tournament.add(*await _play(entrants, seats, index, tournament.files(index)))
 
-            # A model sets the pace, if there is one.
-            models = [agent for agent, each in entrants if each.agent.startswith(MODEL_PREFIX)]
-            pace = models[0] if models else entrants[0].agent
+        # A model sets the pace, if there is one.
+        models = [agent for agent, each in entrants if each.agent.startswith(MODEL_PREFIX)]
+        pace = models[0] if models else entrants[0].agent
 
-            def look() -> tuple[int, str]:
-                return tournament.finished, " | ".join(model.status for model in models)
+        def look() -> tuple[int, str]:
+            return tournament.finished, " | ".join(model.status for model in models)
 
-            async with showing_progress(games, look):
-                failure = await play_all(play, tournament.missing(), pace.lanes, pace.patience, out)
-            return write_reports(tournament), failure
-    except OSError as error:
-        raise malformed(f"Cannot use {error.filename or out}: {error.strerror}.") from None
+        async with showing_progress(games, look):
+            failure = await play_all(play, tournament.missing(), pace.lanes, pace.patience, out)
+        return write_reports(tournament), failure
 
 
 async def _play(

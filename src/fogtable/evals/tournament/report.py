@@ -1,6 +1,5 @@
 """A tournament for people: a page, and a few lines for the terminal."""
 
-import json
 from collections.abc import Iterator
 from itertools import islice
 
@@ -18,7 +17,7 @@ _LABEL_LENGTH = 16
 
 def write_reports(tournament: Tournament) -> Summary:
     summary = summarise(tournament)
-    (tournament.path / "summary.json").write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
+    tournament.write_summary(summary)
     title, names = f"{tournament.game.title} tournament", _names(summary)
     for table in tournament.results():
         if table.is_paid:

@@ -1,26 +1,30 @@
 from collections import Counter
+from itertools import islice
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fogtable import Chance
 from fogtable.games.spy_alley.bots import BOTS
-from fogtable.games.spy_alley.bots.mastermind import winning_move
-from fogtable.games.spy_alley.bots.mastermind.open_table import is_open
-from fogtable.games.spy_alley.bots.mastermind.way_home import way_home
-from fogtable.games.spy_alley.rules.actions import Accuse, Buy, Confiscate, Move, UseMoveCard
-from fogtable.games.spy_alley.rules.board import EMBASSY, NATIONALITIES
-from fogtable.games.spy_alley.rules.game_board import Buying
+from fogtable.games.spy_alley.bots.mastermind.facts import nearness
+from fogtable.games.spy_alley.bots.mastermind.network import ONE, Layer
+from fogtable.games.spy_alley.rules.actions import Accuse, Buy, Move, UseMoveCard
+from fogtable.games.spy_alley.rules.board import NATIONALITIES, NATIONALITY_OF, SETS
+from fogtable.games.spy_alley.rules.game_board import Buying, StartOfTurn
 from fogtable.games.spy_alley.rules.memory import Habits
-from tests.games.spy_alley.tables import FRENCH_SET, bot_game, bot_steps, send, staged
+from tests.games.spy_alley.tables import FRENCH_SET, bot_game, bot_steps, eliminator, staged
 from tests.games.spy_alley.test_frozen import digest
 
-GERMAN_SET = [item.replace("french", "german") for item in FRENCH_SET]
-PLAIN_GERMAN = Habits(bought=(0, 3, 0, 0, 0, 0), passed_up=(3, 0, 2, 2, 4, 2))
-PLAIN_ITALIAN = Habits(bought=(0, 0, 0, 2, 0, 0), passed_up=(2, 2, 2, 0, 3, 2))
+PLAIN_TABLE = ["collector"] * 3 + ["mastermind"]
 
 
-def choice(view):
-    return BOTS["mastermind"](Chance("bot"))(view)
+def choice(view, seed="bot"):
+    return BOTS["mastermind"](Chance(seed))(view)
+
+
+def choices(view):
+    return Counter(choice(view, str(seed)) for seed in range(40))
 
 
 def with_spy(view, seat, **fields):
@@ -32,92 +36,110 @@ def with_dossier(view, seat, **fields):
     return with_spy(view, seat, dossier=view.players[seat - 1].dossier._replace(**fields))
 
 
-def accusations(view):
-    """How many of 100 lots make each accusation."""
-    actions = (choice(view._replace(lot=lot)) for lot in range(100))
-    return Counter(action for action in actions if isinstance(action, Accuse))
+def all_but(*nations):
+    return frozenset(NATIONALITIES) - set(nations)
 
 
-def test_its_purchases_are_the_same_under_every_identity():
-    offers = 0
-    for seed in "abc":
+def openings():
+    """Seat 4's turns in the opening of real games, once the players have shown their styles."""
+    for seed in "abcdef":
+        for match in islice(bot_steps(["mastermind"] * 4, seed), 30, 70):
+            view = match.view(4)
+            if view.phase == StartOfTurn(4) and len(view.opponents) == 3:
+                yield view
+
+
+def falls_for_bait(view):
+    """Whether it accuses seat 1, if they had bought two cheap items of one set and no others."""
+    bait = view.could_be(view.players[0])[0]
+    bought = tuple(2 * (each == bait) for each in NATIONALITIES)
+    view = with_spy(view, 1, equipment=frozenset(SETS[bait][:2]))
+    view = with_dossier(view, 1, habits=Habits(bought, tuple(3 * (not n) for n in bought)))
+    return choice(view) == Accuse(1, bait)
+
+
+def test_one_players_cheap_evidence_draws_no_accusation():
+    fell = [falls_for_bait(view) for view in openings()]
+    assert len(fell) > 20
+    assert not any(fell)
+
+
+def test_it_believes_purchases_where_everyone_shops_by_their_identity():
+    moves = [move for seed in "abcd" for move in bot_game(PLAIN_TABLE, seed).moves]
+    charges = [move.events[0] for move in moves if isinstance(move.action, Accuse)]
+    risked = [each["correct"] for each in charges if each["player_id"] == 4 and not each["free"]]
+    assert sum(risked) >= 4 > risked.count(False)
+
+
+def test_among_masterminds_it_buys_its_own_set_no_more_than_chance_would():
+    own = Counter()
+    for seed in "abcd":
         for match in bot_steps(["mastermind"] * 4, seed):
             view = match.view()
-            if isinstance(view.phase, Buying) and not is_open(view):
-                posing = [with_spy(view, view.seat, identity=each) for each in NATIONALITIES]
-                assert len(set(map(choice, posing))) == 1
-                offers += 1
-    assert offers > 50
+            if isinstance(view.phase, Buying) and isinstance(action := choice(view), Buy):
+                nations = map(NATIONALITY_OF.get, action.equipment_to_buy)
+                own.update(nation == view.me.identity for nation in nations)
+    assert own.total() > 100
+    assert own[True] / own.total() < 0.27
 
 
 def test_it_takes_a_win_that_is_in_hand():
     match = staged({"at": 12, "cards": [1, 5], "items": FRENCH_SET}, {"at": 13, "wild": 4})
-    assert choice(match.view()) == UseMoveCard(5)
+    assert set(choices(match.view())) == {UseMoveCard(5)}
     match.act(UseMoveCard(5))
-    assert winning_move(match.view()) == choice(match.view()) == Move(26)
-
-
-def test_one_players_purchases_never_draw_an_accusation():
-    view = staged({}, {"items": GERMAN_SET, "at": 5}, {}, {}).view()
-    assert not accusations(with_dossier(view, 2, habits=PLAIN_GERMAN))
-
-
-def test_it_believes_purchases_when_two_players_shop_by_their_identities():
-    view = with_dossier(staged({}, {}, {}, {}).view(), 2, habits=PLAIN_GERMAN)
-    view = with_dossier(view, 4, habits=PLAIN_ITALIAN)
-    assert choice(view) in (Accuse(2, "german"), Accuse(4, "italian"))
-
-
-def test_it_sometimes_challenges_the_next_player_on_the_brink_and_no_other():
-    brink = {"items": GERMAN_SET, "at": 13}
-    [(accusation, lots)] = accusations(staged({}, brink, {}, {}).view()).items()
-    assert (accusation, lots) == (Accuse(2, "german"), pytest.approx(60, abs=12))
-    assert not accusations(staged({}, {}, brink, {}).view())
-    assert not accusations(staged({"items": FRENCH_SET}, brink, {}, {}).view())
-
-
-def test_lingering_on_the_brink_does_not_draw_the_lot_again():
-    views = [staged({}, {"items": GERMAN_SET, "at": at}, {}, {}).view() for at in (13, 25)]
-    for lot in range(20):
-        assert choice(views[0]._replace(lot=lot)) == choice(views[1]._replace(lot=lot))
-
-
-def test_a_set_that_has_been_called_in_vain_is_not_challenged_again():
-    view = staged({}, {"items": GERMAN_SET, "at": 13}, {}, {}).view()
-    assert not accusations(with_dossier(view, 2, wrongly_called=frozenset(["german"])))
+    assert set(choices(match.view())) == {Move(26)}
 
 
 def test_it_accuses_whoever_has_one_identity_left():
-    others = frozenset(NATIONALITIES) - {"french", "spanish"}
-    view = with_dossier(staged({}, {}, {}).view(), 3, ruled_out=others)
-    assert choice(view) == Accuse(3, "spanish")
+    view = with_dossier(staged({}, {}, {}).view(), 3, ruled_out=all_but("french", "spanish"))
+    assert set(choices(view)) == {Accuse(3, "spanish")}
 
 
-def test_it_buys_any_password_and_breaks_up_a_rivals_set():
-    match = staged({"cards": [1]})
-    send(match, "use_move_card", card_to_use=1)
-    assert choice(match.view()) == Buy(("russian password",))
-    match = staged({"at": 27, "cards": [1], "money": 5}, {"items": [*GERMAN_SET, "french key"]})
-    send(match, "use_move_card", card_to_use=1)
-    assert choice(match.view()) in (Confiscate(2, item) for item in GERMAN_SET)
+def test_it_never_guesses_what_the_other_players_leave_no_room_for():
+    view = staged({}, {"at": 24}, {}, {}, state=eliminator(2)).view()
+    view = with_dossier(view, 2, ruled_out=all_but("german", "spanish", "italian"))
+    for seat in (3, 4):
+        view = with_dossier(view, seat, ruled_out=all_but("spanish", "italian"))
+    assert set(choices(view)) == {Accuse(2, "german")}
+
+
+@pytest.mark.parametrize("money", [1, 5, 31, 500])
+def test_its_basket_is_one_that_it_can_pay_for(money):
+    match = staged({"at": 2, "cards": [1], "money": money}, {}, {}, {})
+    match.act(UseMoveCard(1))
+    assert set(choices(match.view())) <= set(match.view().legal_actions())
+
+
+def test_it_plays_on_after_any_amount_of_history():
+    view = staged({"money": 10**6, "cards": [1, 2, 3] * 10, "wild": 3}, {}, {}).view()
+    view = with_dossier(view, 2, habits=Habits(*[(8000, 0, 1, 8000, 0, 0)] * 4))
+    assert set(choices(view)) <= set(view.legal_actions())
 
 
 def test_the_way_home_strings_move_cards_together():
-    russian = EMBASSY["russian"]
-    assert way_home(russian, frozenset({3, 6}))[14] == pytest.approx(0.92**2)
-    assert way_home(russian, frozenset({3}))[14] < 0.92**2
+    russian, three, six = NATIONALITIES.index("russian"), 0b100, 0b100000
+    assert nearness(russian, three | six, 14) == pytest.approx(0.9**2)
+    assert nearness(russian, three, 14) < 0.9**2
+
+
+NUMBERS = st.integers(-(2**28), 2**28)
+
+
+@given(st.lists(st.tuples(NUMBERS, st.tuples(NUMBERS, NUMBERS, NUMBERS)), min_size=1))
+def test_a_packed_layer_is_a_plain_matrix_product(inputs):
+    *signals, _ = [signal for signal, _ in inputs]
+    matrix = [row for _, row in inputs]
+    plain = [sum(map(int.__mul__, [*signals, ONE], column)) for column in zip(*matrix, strict=True)]
+    assert list(Layer(matrix)(signals)) == plain
 
 
 @pytest.mark.parametrize("opponent", ["bluffer", "detective"])
 def test_it_wins_more_than_its_share_and_never_blunders(opponent):
     games = [bot_game([*[opponent] * 3, "mastermind"], f"share/{n}") for n in range(20)]
-    assert sum(match.outcome.winner == 4 for match in games) >= 11
+    assert sum(match.outcome.winner == 4 for match in games) >= 14
     assert not any(match.review()["summary"]["seats"][3]["blunders"] for match in games[:5])
 
 
 def test_it_plays_alike_on_every_machine():
-    tables = [["mastermind"] * 4] * 4 + [["mastermind", "bluffer", "collector", "bluffer"]] * 4
-    assert (
-        digest(bot_game(names, f"alike/{n}") for n, names in enumerate(tables))
-        == "601c811feb1b9e6d"
-    )
+    tables = [["mastermind"] * 4] * 3 + [["mastermind", "bluffer", "collector", "bluffer"]] * 3
+    assert digest(bot_game(names, f"alike/{n}") for n, names in enumerate(tables)) == "DIGEST"

@@ -1,73 +1,97 @@
-"""`mastermind`: shops and travels without looking at its own identity, so neither gives it away."""
+"""`mastermind`: small networks, fitted by self-play, choose among its options."""
 
-from functools import partial
+from bisect import bisect
+from functools import cache
+from itertools import accumulate
 
 from fogtable.core.chance import Chance
-from fogtable.games.spy_alley.bots.mastermind import open_table
-from fogtable.games.spy_alley.bots.mastermind.aims import blind_aims
-from fogtable.games.spy_alley.bots.mastermind.guard import certain_accusation, challenge
-from fogtable.games.spy_alley.bots.mastermind.hunches import (
-    Weights,
-    drawn,
-    has_unmasked,
-    hunches,
-    normalised,
-)
-from fogtable.games.spy_alley.bots.mastermind.planner import Planner
-from fogtable.games.spy_alley.bots.mastermind.progress import progress
-from fogtable.games.spy_alley.bots.mastermind.tastes import TASTES
-from fogtable.games.spy_alley.bots.shopper import winning_card
+from fogtable.games.spy_alley.bots.mastermind import choices
+from fogtable.games.spy_alley.bots.mastermind.choices import Option, Question, options
+from fogtable.games.spy_alley.bots.mastermind.facts import SETS
+from fogtable.games.spy_alley.bots.mastermind.judgement import chances, set_hunches
+from fogtable.games.spy_alley.bots.mastermind.measures import Table, set_odds
+from fogtable.games.spy_alley.bots.mastermind.scorecards import scorecards
 from fogtable.games.spy_alley.rules.actions import (
     Accuse,
     Action,
     Buy,
     ChooseIdentity,
+    Confiscate,
     Move,
+    Pass,
+    RollDie,
     UseMoveCard,
 )
-from fogtable.games.spy_alley.rules.board import BANK_PRICE, Nationality
+from fogtable.games.spy_alley.rules.board import NATIONALITIES, Item
 from fogtable.games.spy_alley.rules.game_board import (
     AtFork,
     Buying,
     ChoosingIdentity,
+    Confiscating,
     Eliminating,
-    StartOfTurn,
+    Phase,
 )
 from fogtable.games.spy_alley.views.view import View
 
-_EXPECTED_SWAP = 0.25
-_PITTANCE = 1
-"""At this price anything is worth buying as cover."""
+_TICKETS = 1 << 24
 
 
 def play(chance: Chance, view: View) -> Action:
-    if win := winning_move(view):
-        return win
-    if open_table.is_open(view):
-        return open_table.play(view)
-    match view.phase:
-        case StartOfTurn() if accusation := certain_accusation(view) or challenge(view):
-            return accusation
-        case Buying(_, (item,)) if BANK_PRICE[item] <= _PITTANCE:
-            return Buy((item,))
+    table = scorecards(view)
+    me = table[view.me.seat - 1]
+    set_hunches(table)
+    set_odds(table, me)
+    if not isinstance(view.phase, Buying):
+        return action_of(_choose(chance, view, table))
+    basket: list[Item] = []
+    while len(basket) < view.phase.limit:
+        if (option := _choose(chance, view, table)).kind == choices.PASS:
+            break
+        choices.add_to_basket(me, option)
+        basket.append(SETS[option.nation][option.number])
+    return Buy(tuple(sorted(basket))) if basket else Pass()
+
+
+def _choose(chance: Chance, view: View, table: Table) -> Option:
+    me, question, possible = table[view.me.seat - 1], question_of(view.phase), cache(view.possible)
+    found = [
+        option
+        for option in options(table, me, question)
+        if option.kind != choices.ACCUSE
+        or NATIONALITIES[option.nation] in possible(option.seat + 1)
+    ]
+    bounds = list(accumulate(chances(table, me, question, found)))[:-1]
+    return found[bisect(bounds, (chance.below(_TICKETS) + 0.5) / _TICKETS)]
+
+
+def question_of(phase: Phase) -> Question:
+    match phase:
+        case AtFork(_, (ring, _)):
+            return Question(choices.AT_FORK, ring)
+        case Buying():
+            return Question(choices.BUYING, 0)
+        case Confiscating():
+            return Question(choices.CONFISCATING, 0)
         case Eliminating(_, (seat, *_)):
-            return Accuse(seat, drawn(hunches(view, view.players[seat - 1]), chance))
-        case ChoosingIdentity(_, identities):
-            return ChooseIdentity(drawn(identity_odds(view, *identities), chance))
-    return Planner(view, blind_aims(view), partial(hunches, view), TASTES).play()
+            return Question(choices.ELIMINATING, seat - 1)
+        case ChoosingIdentity(_, (_, offered)):
+            return Question(choices.CHOOSING_IDENTITY, NATIONALITIES.index(offered))
+    return Question(choices.START_OF_TURN, 0)
 
 
-def winning_move(view: View) -> Action | None:
-    match view.phase:
-        case StartOfTurn() if card := winning_card(view.me):
-            return UseMoveCard(card)
-        case AtFork(_, (_, alley)) if alley == view.me.winning_space:
-            return Move(alley)
-    return None
-
-
-def identity_odds(view: View, kept: Nationality, offered: Nationality) -> Weights:
-    """It favours the fuller set, but less so an identity that everyone has seen it offered."""
-    me = view.me
-    caution = _EXPECTED_SWAP if has_unmasked(view, me, offered) else 1
-    return normalised({kept: progress(me, kept), offered: caution * progress(me, offered)})
+def action_of(option: Option) -> Action:
+    """For any option but a purchase."""
+    match option.kind:
+        case choices.ROLL:
+            return RollDie()
+        case choices.CARD:
+            return UseMoveCard(option.number)
+        case choices.MOVE:
+            return Move(option.location)
+        case choices.CONFISCATE:
+            return Confiscate(option.seat + 1, SETS[option.nation][option.number])
+        case choices.ACCUSE:
+            return Accuse(option.seat + 1, NATIONALITIES[option.nation])
+        case choices.BECOME:
+            return ChooseIdentity(NATIONALITIES[option.nation])
+    return Pass()

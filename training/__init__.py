@@ -1,0 +1,1 @@
+"""Fits `mastermind`'s networks, and players that exploit it. See docs/spy-alley-bots.md."""
