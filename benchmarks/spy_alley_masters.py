@@ -14,6 +14,7 @@ PLAYERS = {**BOTS, **SCRIPTS}
 ROWS = {
     "v-bluffer": ("mastermind", "bluffer"),
     "v-detective": ("mastermind", "detective"),
+    "v-collector": ("mastermind", "collector"),
     **{name: (name, "mastermind") for name in (*SCRIPTS, "detective", "bluffer")},
 }
 

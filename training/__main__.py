@@ -29,13 +29,20 @@ def fit(out: Path, rival_out: Path | None, scale: float) -> None:
 
 
 def exploit(weights: Path, start: Path | None, scale: float) -> None:
-    bot = networks.load(weights, networks.untrained(np.random.default_rng(0)))
-    rival = networks.load(start, bot) if start else deepcopy(bot)
+    bot = _load(weights, networks.untrained(np.random.default_rng(0)))
+    rival = _load(start, bot) if start else deepcopy(bot)
     _follow("Learning", bot, rival, syllabus.EXPLOIT.scaled(scale), syllabus.EXPLOIT_SEED)
     trial = sum(train(bot, rival, syllabus.TRIAL.scaled(scale), syllabus.TRIAL_SEED), Counter())
     won, games = trial["reader", True], trial.total()
     low, high = wilson(won, games)
     print(f"On new deals it wins {won / games:.1%} of {games:,} games ({low:.1%} to {high:.1%}).")
+
+
+def _load(path: Path, others: Weights) -> Weights:
+    try:
+        return networks.load(path, others)
+    except (ValueError, TypeError) as error:
+        raise SystemExit(f"{path} is not a file that fit wrote: {error}") from None
 
 
 def _follow(title: str, bot: Weights, rival: Weights, course: Course, seed: int) -> None:

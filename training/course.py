@@ -33,7 +33,7 @@ class Pace(NamedTuple):
     vigilance: float = 0.0
     open_stake: float = 1.0
     hunch_rate: float = 1.0
-    """Over `rate`. Quick hunches chase the rival from truth to lies and back; slow ones settle."""
+    """Over `rate`. Hunches are marked, and so learn far faster than the play that trusts them."""
 
     def aims(self, done: float) -> Aims:
         variety = float(np.interp(done, (0, 1), self.variety))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from fogtable.games.spy_alley.rules.board import MAX_PLAYERS, MIN_PLAYERS
-from training.table import BLUFFER, DETECTIVE, MASTERMIND, NOBODY, READER, SCRIPTS
+from training.table import BLUFFER, COLLECTOR, DETECTIVE, MASTERMIND, NOBODY, READER, SCRIPTS
 
 Lineup = Callable[[np.random.Generator], Sequence[int]]
 """The players at a table. The first is the one whose wins are reported."""
@@ -23,6 +23,7 @@ LINEUPS: dict[str, Lineup] = {
     "script": lambda random: (random.choice(_OTHERS), *[MASTERMIND] * 3),
     "self": lambda random: [MASTERMIND] * _size(random),
     "mixed": lambda random: (MASTERMIND, *random.choice(_OTHERS, _size(random) - 1)),
+    "v-collector": lambda _: (MASTERMIND, *[COLLECTOR] * 3),
 }
 
 

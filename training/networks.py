@@ -75,12 +75,18 @@ def save(weights: Weights, path: Path, names: Sequence[str]) -> None:
 
 def load(path: Path, others: Weights) -> Weights:
     """The networks that are not in the file come from `others`."""
-    return others._replace(
+    stored = json.loads(path.read_text())
+    weights = others._replace(
         **{
-            name: tuple(np.array(layer, np.float32) / ONE for layer in layers)
-            for name, layers in json.loads(path.read_text()).items()
+            name: tuple(np.array(layer, np.float32) / ONE for layer in stored[name])
+            for name in stored
         }
     )
+    # Compiled code checks no bounds.
+    for name, layers in weights._asdict().items():
+        if [layer.shape for layer in layers] != [(m + 1, n) for m, n in pairwise(SIZES[name])]:
+            raise ValueError(f"its {name} network does not fit the features")
+    return weights
 
 
 @inner
@@ -100,7 +106,7 @@ def _pass_on(layer: np.ndarray, row: np.ndarray, floor: float) -> None:
     sums = row[inputs:]
     for unit in range(outputs):
         sums[unit] = layer[inputs, unit]
-    # Most signals are zero. The rest go four at a time, which is over twice as quick.
+    # Most signals are zero. The rest go four at a time, to spare loads and stores of the sums.
     live, count = np.empty(inputs, np.uint64), 0
     for index in range(inputs):
         live[count] = index

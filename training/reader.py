@@ -1,7 +1,7 @@
 """Bayes' rule over a mastermind's every move, by running its networks under each identity.
 
-A reader that peeks is told the bot's move cards, which makes its odds exact. No real player could
-be, so it is the harder sparring partner, and a bound on what reading can do.
+A reader that peeks is told the bot's move cards, which makes its odds exact. Any reader is told the
+order in which a basket was filled, and the identities that the bot has seen leave the game.
 """
 
 import numpy as np

@@ -6,8 +6,8 @@ from training.league import LINEUPS
 
 
 def _shares(*percents: int) -> dict[str, float]:
-    """For reader, v-bluffer, v-detective, script, self and mixed."""
-    return {name: percent / 100 for name, percent in zip(LINEUPS, percents, strict=True)}
+    """For reader, v-bluffer, v-detective, script, self, mixed and perhaps v-collector."""
+    return {name: percent / 100 for name, percent in zip(LINEUPS, percents, strict=False)}
 
 
 _GUARDING = {"vigilance": 4.0, "open_stake": 6.0}
@@ -60,20 +60,29 @@ FIT = (
         rival=Pace((1.5e-3, 1.5e-3), (0.003, 0.003)),
         averaged=300,
     ),
-    # A slow bot against a quick rival settles where neither truth nor lies pay better.
+    # Whole tables of plain shoppers, who in mixed company are as often liars.
     Course(
-        1050,
-        _shares(55, 22, 14, 4, 1, 4),
+        300,
+        _shares(42, 20, 12, 4, 1, 4, 17),
+        Terms(peeks=True, whims=0.2),
+        bot=Pace((4e-4, 3e-4), (0.003, 0.003), discretion=0.02, hunch_rate=0.5, **_GUARDING),
+        rival=Pace((1.5e-3, 1.5e-3), (0.003, 0.003)),
+        averaged=200,
+    ),
+    # A slow bot against a quick rival, so that the two stop going in circles.
+    Course(
+        850,
+        _shares(54, 22, 9, 4, 1, 4, 6),
         Terms(peeks=True, whims=0.1),
         bot=Pace((1e-4, 2e-5), (0.003, 0.002), discretion=0.02, hunch_rate=0.1, **_GUARDING),
         rival=Pace((2e-3, 1.5e-3), (0.002, 0.001)),
-        averaged=450,
+        averaged=400,
     ),
 )
 FRESH_RIVALS = 2
-"""In so many first courses, the rival starts as a copy of the bot, which learns thrice as fast."""
+"""In so many first courses, the rival starts as a copy of the bot, which has more to learn from."""
 
 _FAIR = Terms(peeks=False, whims=0.0)
-EXPLOIT = Course(500, {"reader": 1.0}, _FAIR, rival=Pace((2e-3, 1e-4), (0.002, 0.0002)))
-TRIAL = Course(105, {"reader": 1.0}, _FAIR)
+EXPLOIT = Course(400, {"reader": 1.0}, _FAIR, rival=Pace((2e-3, 1e-4), (0.002, 0.0002)))
+TRIAL = Course(53, {"reader": 1.0}, _FAIR)
 EXPLOIT_SEED, TRIAL_SEED = 100, 200

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from fogtable.evals.api import evaluate
     from fogtable.games.minesweeper.analysis import analyze
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Chance",
     "Client",

@@ -93,3 +93,10 @@ def test_a_wrong_argument_is_refused_before_any_training(wrong, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(wrong)
     assert "error: " in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("text", ["", "[1]", '{"other": []}', '{"travel": [[[1, 2], [3, 4]]]}'])
+def test_weights_of_another_shape_are_refused(tmp_path, text):
+    (path := tmp_path / "weights.json").write_text(text)
+    with pytest.raises(SystemExit, match="is not a file that fit wrote"):
+        main(["exploit", "--weights", str(path)])
