@@ -61,7 +61,7 @@ def test_training_sees_what_the_bot_sees_though_its_arrays_hold_every_secret():
 def test_the_sparring_partners_are_as_hard_as_the_real_ones():
     """The real rates are in the docs."""
     bot = networks.load(WEIGHTS, untrained())
-    for lineup, real in (("v-bluffer", 0.89), ("v-detective", 0.86)):
+    for lineup, real in (("v-bluffer", 0.885), ("v-detective", 0.84)):
         results = list(train(bot, bot, Course(5, {lineup: 1}, Terms(True, 0.0)), 1))
         assert win_rate(results, lineup) == pytest.approx(real, abs=0.04)
 

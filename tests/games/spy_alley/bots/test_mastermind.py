@@ -135,11 +135,11 @@ def test_a_packed_layer_is_a_plain_matrix_product(inputs):
 
 @pytest.mark.parametrize("opponent", ["bluffer", "detective"])
 def test_it_wins_more_than_its_share_and_never_blunders(opponent):
-    games = [bot_game([*[opponent] * 3, "mastermind"], f"share/{n}") for n in range(20)]
-    assert sum(match.outcome.winner == 4 for match in games) >= 14
+    games = [bot_game([*[opponent] * 3, "mastermind"], f"share/{n}") for n in range(40)]
+    assert sum(match.outcome.winner == 4 for match in games) >= 28
     assert not any(match.review()["summary"]["seats"][3]["blunders"] for match in games[:5])
 
 
 def test_it_plays_alike_on_every_machine():
     tables = [["mastermind"] * 4] * 3 + [["mastermind", "bluffer", "collector", "bluffer"]] * 3
-    assert digest(bot_game(names, f"alike/{n}") for n, names in enumerate(tables)) == "DIGEST"
+    assert digest(bot_game(names, f"alike/{n}") for n, names in enumerate(tables)) == "8ccaed074d01e0ce"
