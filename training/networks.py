@@ -75,7 +75,7 @@ def save(weights: Weights, path: Path, names: Sequence[str]) -> None:
 
 def load(path: Path, others: Weights) -> Weights:
     """The networks that are not in the file come from `others`."""
-    stored = json.loads(path.read_text())
+    stored = dict(json.loads(path.read_text()))
     weights = others._replace(
         **{
             name: tuple(np.array(layer, np.float32) / ONE for layer in stored[name])

@@ -142,4 +142,7 @@ def test_it_wins_more_than_its_share_and_never_blunders(opponent):
 
 def test_it_plays_alike_on_every_machine():
     tables = [["mastermind"] * 4] * 3 + [["mastermind", "bluffer", "collector", "bluffer"]] * 3
-    assert digest(bot_game(names, f"alike/{n}") for n, names in enumerate(tables)) == "8ccaed074d01e0ce"
+    assert (
+        digest(bot_game(names, f"alike/{n}") for n, names in enumerate(tables))
+        == "8ccaed074d01e0ce"
+    )
