@@ -10,7 +10,7 @@ from fogtable.games.spy_alley.bots.mastermind import choices
 from fogtable.games.spy_alley.bots.mastermind.choices import Option, Question, option_of, options
 from fogtable.games.spy_alley.bots.mastermind.facts import FACES, NATIONS, WILD, embassy, steps_to
 from fogtable.games.spy_alley.bots.mastermind.measures import (
-    could_be,
+    identities_left,
     is_full,
     is_opponent,
     normalise,
@@ -144,10 +144,7 @@ def _chance_of(
 
 @inner
 def _leaves_room(table: np.ndarray, me: np.void) -> bool:
-    for spy in table:
-        room = 0
-        for nation in range(NATIONS):
-            room += could_be(me, spy, nation)
-        if is_opponent(me, spy) and not room:
+    for spy in table:  # noqa: SIM110, since Numba compiles no generator
+        if is_opponent(me, spy) and not identities_left(me, spy):
             return False
     return True

@@ -25,6 +25,7 @@ from fogtable.games.spy_alley.bots.mastermind.measures import (
     could_be,
     hand,
     holds,
+    identities_left,
     is_full,
     is_opponent,
     likeliest,
@@ -102,20 +103,13 @@ def _turns(table: Table, me: Scorecard) -> list[Option]:
         if not is_opponent(me, spy):
             continue
         best = likeliest(spy.odds)
-        if _is_cornered(me, spy):
+        if identities_left(me, spy) == 1:
             return [option_of(ACCUSE, seat=spy.seat, nation=best)]
         for nation in range(NATIONS):
             is_likely = nation == best and spy.odds[nation] >= _LEAST_ODDS
             if is_likely or (threat(spy, nation) and could_be(me, spy, nation)):
                 found.append(option_of(ACCUSE, seat=spy.seat, nation=nation))
     return found
-
-
-def _is_cornered(me: Scorecard, spy: Scorecard) -> bool:
-    left = 0
-    for nation in range(NATIONS):
-        left += could_be(me, spy, nation)
-    return left == 1
 
 
 def _purchases(me: Scorecard) -> list[Option]:

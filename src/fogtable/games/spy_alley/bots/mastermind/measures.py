@@ -40,6 +40,13 @@ def could_be(me: Scorecard, spy: Scorecard, nation: int) -> bool:
     return not (spy.ruled_out[nation] or me.out_of_play[nation] or nation == me.identity)
 
 
+def identities_left(me: Scorecard, spy: Scorecard) -> int:
+    left = 0
+    for nation in range(NATIONS):
+        left += could_be(me, spy, nation)
+    return left
+
+
 def openness(table: Table, me: Scorecard, suspect: Scorecard) -> float:
     """How far the others seem to shop by their identities. A suspect cannot fake that."""
     chance = 1.0 if len(table) > 2 else 0.0
