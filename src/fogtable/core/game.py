@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Generic, NamedTuple, cast
 
-from pydantic import TypeAdapter
+from pydantic import GetCoreSchemaHandler, TypeAdapter
+from pydantic_core import CoreSchema, core_schema
 from typing_extensions import TypeVar
 
 from fogtable.core.chance import Chance
@@ -38,13 +39,27 @@ class Outcome(NamedTuple):
     reason: str
     ranks: tuple[int, ...]
     """Each seat's place, in seat order. The best is 1, and ties share a place."""
+    payoffs: tuple[float, ...] | None = None
+    """Each seat's chips or points, in seat order. Runs and tournaments then rank by them."""
 
     def to_json(self) -> Json:
-        return {"winner": self.winner, "reason": self.reason, "ranks": list(self.ranks)}
+        data: Json = {"winner": self.winner, "reason": self.reason, "ranks": list(self.ranks)}
+        return data if self.payoffs is None else data | {"payoffs": list(self.payoffs)}
 
     @classmethod
     def from_json(cls, data: Json) -> "Outcome":
-        return cls(data["winner"], data["reason"], tuple(data["ranks"]))
+        payoffs = tuple(data["payoffs"]) if "payoffs" in data else None
+        return cls(data["winner"], data["reason"], tuple(data["ranks"]), payoffs)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        """In a state or a view, an outcome without payoffs is a list of three."""
+        written = core_schema.plain_serializer_function_ser_schema(
+            lambda outcome: outcome[: 3 if outcome.payoffs is None else 4]
+        )
+        return core_schema.no_info_after_validator_function(
+            lambda outcome: outcome, handler(source), serialization=written
+        )
 
 
 class Game(ABC, Generic[Config, State, Action, View, Graded]):

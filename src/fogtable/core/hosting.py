@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from fogtable.core.bots import bot_names
 from fogtable.core.chance import Chance
 from fogtable.core.english import listed
 from fogtable.core.errors import Rejected
@@ -58,7 +59,7 @@ def leaderboard_fault(game: AnyGame, name: str, installed: Sequence[AnyGame]) ->
 
 def _unknown_bots(game: AnyGame, lineup: Lineup) -> str | None:
     _, bots = lineup
-    unknown = sorted(set(bots) - set(game.bots))
+    unknown = sorted(set(bots) - set(bot_names(game)))
     return f"seats {listed(unknown)}, and bots has no such name" if unknown else None
 
 
