@@ -6,7 +6,7 @@ The target is six times fewer, on intermediate and on expert.
 import argparse
 
 import fogtable
-from fogtable.evals.play.turn import MAX_BATCH
+from fogtable.evals.referee.dialogue import MAX_BATCH
 from fogtable.games.minesweeper.odds import exact_odds
 from fogtable.games.minesweeper.view import View
 

@@ -7,10 +7,10 @@ import argparse
 from statistics import fmean, variance
 
 from fogtable import Chance
-from fogtable.evals.play.scoring import is_won, luck_free_score
-from fogtable.evals.play.trial import Trial
-from fogtable.evals.play.turn import Reply
-from fogtable.evals.runs.settings import new_settings
+from fogtable.evals.referee.dialogue import Reply
+from fogtable.evals.referee.scoring import scores_of
+from fogtable.evals.referee.trial import Trial
+from fogtable.evals.settings import new_settings
 
 PLAYERS = [("expert", 0), ("intermediate", 0), ("beginner", 0), ("beginner", 8)]
 """A suite, and the percentage of `safest`'s moves that are made at random instead."""
@@ -37,7 +37,7 @@ def main() -> None:
     print(f"{games} games each{'':21}{'wins':>12}{'luck-free':>15}  variance ratio")
     for suite, careless in PLAYERS:
         trials = (play(suite, careless, index) for index in range(games))
-        wins, scores = zip(*((is_won(each), luck_free_score(each)) for each in trials), strict=True)
+        wins, scores = zip(*(scores_of(each, 1).values() for each in trials), strict=True)
         name = f"safest on {suite}" + (f", {careless}% careless" if careless else "")
         ratio = f"{variance(wins) / variance(scores):.2f}" if variance(scores) else "-"
         print(f"{name:<36}{estimate(wins)}   {estimate(scores)}  {ratio}", flush=True)

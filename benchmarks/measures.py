@@ -10,14 +10,15 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
-from fogtable import Chance
-from fogtable.evals.play.scoring import result_of
-from fogtable.evals.play.trial import Trial
-from fogtable.evals.play.turn import Reply
-from fogtable.evals.runs.result import Result
-from fogtable.evals.runs.settings import new_settings
-from fogtable.evals.statistics.measures import LUCK_FREE, MEASURES, REWARD, Measure
+from fogtable import Chance, Measure
+from fogtable.evals.measures import BLUNDER_RATE, LUCK_FREE, WIN_RATE
+from fogtable.evals.referee.dialogue import Reply
+from fogtable.evals.referee.scoring import result_of
+from fogtable.evals.referee.trial import Trial
+from fogtable.evals.results import Result
+from fogtable.evals.settings import new_settings
 from fogtable.evals.statistics.pairs import Difference, differences
+from fogtable.games.minesweeper.evaluation.figures import MEASURES
 
 SETTINGS = new_settings("safest", "beginner", "benchmark", luck_free=True)
 POWER = 0.8
@@ -61,7 +62,8 @@ def games_needed(measure: Measure, pool: list[Deal], times: int) -> int:
         games = (low * high) ** 0.5
         found = experiments(measure, round(games), times, lambda random: random.choice(pairs))
         right = fmean(
-            pair["settled"] and (pair["difference"] < 0) == measure.is_caution for (pair,) in found
+            pair["settled"] and (pair["difference"] < 0) == (measure.better == "lower")
+            for (pair,) in found
         )
         low, high = (low, games) if right >= POWER else (games, high)
     return round(high)
@@ -80,7 +82,12 @@ def false_alarms(measure: Measure, pool: list[Deal], runs: int, games: int, time
 
 def report(pool: list[Deal], times: int) -> None:
     print(f"{'':14}{'games each':>10}{'calls in all':>14}   false alarms: 2 runs  5 runs")
-    for measure in (each for each in MEASURES.values() if each is not REWARD):
+    for measure in (
+        WIN_RATE,
+        LUCK_FREE,
+        BLUNDER_RATE,
+        *(m for m in MEASURES if m.combine != "total"),
+    ):
         games = games_needed(measure, pool, times)
         # Only a luck-free game goes on after its first mine, and all moves before that are graded.
         calls = games * fmean(

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 
 from fogtable import Chance, puzzles
-from fogtable.evals.runs.suites import find_suite
+from fogtable.evals.suites import find_suite
 from fogtable.games.minesweeper.odds.settle import members
 from fogtable.games.minesweeper.puzzles.levels import Position
 from fogtable.games.minesweeper.view import View

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from fogtable.core.chance import Chance
 from fogtable.core.errors import Rejected
+from fogtable.core.evaluation import Evaluation, Measure, Suite
 from fogtable.core.game import Game, Outcome
 from fogtable.core.match import Match, new_match
 from fogtable.core.record import verify
@@ -18,10 +19,13 @@ __version__ = "0.3.0"
 __all__ = [
     "Chance",
     "Client",
+    "Evaluation",
     "Game",
     "Match",
+    "Measure",
     "Outcome",
     "Rejected",
+    "Suite",
     "analyze",
     "evaluate",
     "new_match",

@@ -3,12 +3,14 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import dataclass
+from math import isfinite
 from typing import Any
 
 from fogtable.core import registry
 from fogtable.core.chance import Chance
 from fogtable.core.errors import Rejected
-from fogtable.core.game import AnyGame, Json, Viewer
+from fogtable.core.game import AnyGame, Json, Outcome, Viewer
 from fogtable.core.hosting import hosting_faults, view_fault
 from fogtable.core.match import Match, new_match
 from fogtable.core.position import ENVELOPE, Position, visible_events
@@ -20,6 +22,14 @@ Policy = Callable[[Sequence[Any], Chance], Any]
 _PROBES = 6
 
 
+@dataclass
+class _Met:
+    """What the games so far have shown."""
+
+    other_secrets: bool = False
+    payoffs: bool | None = None
+
+
 def check_game(
     game: str | AnyGame,
     config: Mapping[str, Any] | None = None,
@@ -28,6 +38,7 @@ def check_game(
     seed: str = "check",
     max_actions: int = 300,
     policy: Policy | None = None,
+    secrets: bool = True,
 ) -> None:
     """Plays random games, and raises `AssertionError` at the first broken contract.
 
@@ -35,20 +46,27 @@ def check_game(
     survive JSON, replay is exact, and dealing the secrets again changes nothing that a viewer
     sees. It also checks that the game can share a server with those that are installed.
     `policy` picks from the legal actions, for games that random play ends too soon.
+    `secrets=False` is for a game that hides nothing.
     """
     rules = registry.find_game(game) if isinstance(game, str) else game
+    met = _Met()
     for number in range(games):
         match = new_match(rules, config, f"{seed}/{number}")
         try:
-            _play(match, Chance(seed, number), max_actions, policy)
+            _play(match, Chance(seed, number), max_actions, policy, met)
         except AssertionError as error:
             error.add_note(f"With seed '{seed}/{number}', after {match.last_action_id} actions.")
             raise
+    _require(
+        met.other_secrets or not secrets,
+        "shuffle_secrets never changed a state, so no leak could have been found. If the game "
+        "hides nothing, pass secrets=False",
+    )
     faults = list(hosting_faults(rules, registry.games()))
     _require(not faults, "; ".join(faults))
 
 
-def _play(match: Match, chance: Chance, max_actions: int, policy: Policy | None) -> None:
+def _play(match: Match, chance: Chance, max_actions: int, policy: Policy | None, met: _Met) -> None:
     game = match.game
     seats = range(1, game.seats(match.position.config) + 1)
     seen: list[Any] = []
@@ -62,15 +80,17 @@ def _play(match: Match, chance: Chance, max_actions: int, policy: Policy | None)
         before = deepcopy(position.state)
         _check_storage(position)
         _check_actions(position, legal, probes)
-        _check_forfeit(position, chance.choice(seats))
+        _check_forfeit(position, chance.choice(seats), met)
         for viewer in (None, *seats):
-            _check_secrecy(position, viewer, probes, chance)
+            twin = position._replace(state=game.shuffle_secrets(position.state, viewer, chance))
+            met.other_secrets |= twin.state != position.state
+            _check_secrecy(position, twin, viewer, probes)
         match.act(action)
         _require(position.state == before, "a method changed the state that it was given")
     _check_storage(match.position)
     if match.outcome:
         _require(game.to_move(match.position.state) is None, "a seat is to move after the end")
-        _require(len(match.outcome.ranks) == len(seats), "the outcome must rank every seat")
+        _check_outcome(match.outcome, len(seats), met)
     try:
         again = replay(_through_json(match.record()), game)
     except Rejected as error:
@@ -98,17 +118,32 @@ def _check_actions(position: Position, legal: Sequence[Any], probes: Sequence[An
             _require(result == typed, f"{action} gives another state when sent again as JSON")
 
 
-def _check_forfeit(position: Position, seat: int) -> None:
+def _check_forfeit(position: Position, seat: int, met: _Met) -> None:
     after, _ = position.forfeit(seat, "resigned")
     _require(after.to_move != seat, f"seat {seat} is to move after it forfeits")
-    if not after.outcome:
+    if after.outcome:
+        _check_outcome(after.outcome, after.game.seats(after.config), met)
+    else:
         _require(after.game.legal_actions(after.state), "a forfeit leaves no legal move")
     _check_storage(after)
 
 
-def _check_secrecy(position: Position, viewer: Viewer, probes: list[Any], chance: Chance) -> None:
+def _check_outcome(outcome: Outcome, seats: int, met: _Met) -> None:
+    _require(len(outcome.ranks) == seats, "the outcome must rank every seat")
+    payoffs = outcome.payoffs
+    # A forfeit without them would be a way out of a losing hand.
+    _require(
+        met.payoffs in (None, payoffs is not None),
+        "some outcomes have payoffs and some do not; a forfeit's needs them too",
+    )
+    met.payoffs = payoffs is not None
+    if payoffs is not None:
+        is_whole = len(payoffs) == seats and all(map(isfinite, payoffs))
+        _require(is_whole, "payoffs must hold a finite number for every seat")
+
+
+def _check_secrecy(position: Position, twin: Position, viewer: Viewer, probes: list[Any]) -> None:
     game = position.game
-    twin = position._replace(state=game.shuffle_secrets(position.state, viewer, chance))
     who = f"seat {viewer}" if viewer else "a spectator"
     _require(_sight(position, viewer) == _sight(twin, viewer), f"the view of {who} leaks a secret")
     if viewer == position.to_move:

@@ -7,7 +7,7 @@ import typer
 
 from fogtable import cli, new_match
 from fogtable.core.registry import games
-from fogtable.evals.runs.suites import suite_names
+from fogtable.evals.suites import suite_names
 from fogtable.server.mcp.tools import TOOLS
 
 MODULES = [

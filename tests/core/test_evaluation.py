@@ -6,9 +6,9 @@ from pydantic import BaseModel
 
 from fogtable.core.action_schemas import action_schemas
 from fogtable.core.evaluation import Evaluation
-from fogtable.evals.play.scoring import finish
-from fogtable.evals.play.trial import Trial
-from fogtable.evals.runs.settings import new_settings
+from fogtable.evals.referee.scoring import finish
+from fogtable.evals.referee.trial import Trial
+from fogtable.evals.settings import new_settings
 from fogtable.games.spy_alley.game import SpyAlley
 
 
@@ -54,6 +54,6 @@ def test_a_game_with_no_bots_is_played_against_random_moves():
     suite = evaluation.configure(evaluation.plain_suite(), {"players": 3})
     assert (suite.opponents, suite.baseline) == (("random", "random"), None)
     trial = Trial(new_settings("random", "spy-alley", "1"), 1, suite)
-    result = finish(trial.play(trial.bot("random"))).result
+    result = finish(trial.play(trial.bot("random"))).sheet.entrants[0]
     assert (result.seat, result.illegal_moves, result.baseline_won) == (2, 0, None)
     assert result.graded == trial.match.review()["summary"]["seats"][1]["graded"]

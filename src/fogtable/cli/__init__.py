@@ -9,14 +9,12 @@ import typer
 import fogtable
 from fogtable.cli import (
     analyze,
-    compare,
     database,
     evaluate,
     mcp,
     puzzles,
     review,
     serve,
-    tournament,
     user,
     verify,
     view,
@@ -39,9 +37,9 @@ app.command()(analyze.analyze)
 app.command()(review.review)
 app.command()(view.view)
 app.command("eval")(evaluate.evaluate)
-app.command()(compare.compare)
+app.command()(evaluate.compare)
 app.command()(puzzles.puzzles)
-app.command()(tournament.tournament)
+app.command()(evaluate.tournament)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,172 +1,181 @@
-"""`fogtable eval`."""
+"""`fogtable eval`, `fogtable tournament` and `fogtable compare`."""
 
 import asyncio
 import json
 import sys
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable
 from contextlib import redirect_stdout
+from functools import partial
+from inspect import Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from fogtable.cli.files import AsJson, for_terminal, print_json, read_text
 from fogtable.core.errors import malformed
 from fogtable.core.game import Json
+from fogtable.core.registry import find_game
 from fogtable.core.validation import quote
-from fogtable.evals.runs.settings import DEFAULT_MAX_TOKENS
+from fogtable.evals.settings import DEFAULT_MAX_TOKENS
 
 if TYPE_CHECKING:
-    from fogtable.evals.play.runner import Failure
+    from fogtable.evals.runner import Plan
 
-T = TypeVar("T")
-S = TypeVar("S", bound=Mapping[str, Any])
-
-_LIMITS, _MODELS = "Limits", "Models"
-
-Out = Annotated[Path, typer.Option(help="The run's folder. A run that is there resumes.")]
-Games = Annotated[int, typer.Option(help="How many games, counting those played.")]
-Seed = Annotated[str, typer.Option(help="Runs with one seed meet the same deals.")]
-Config = Annotated[
-    list[str] | None,
-    typer.Option(metavar="KEY=VALUE", help="Changes the game's config, as mines=20 does."),
-]
-Batch = Annotated[bool, typer.Option("--batch", help="Let one reply hold several moves.")]
-SameAgent = Annotated[
-    bool, typer.Option("--same-agent", help="Resume although the agent's files or -M changed.")
-]
-Concurrency = Annotated[
-    int | None,
-    typer.Option(
-        help="Games at once.", show_default="every core; 8 for a model", rich_help_panel=_LIMITS
-    ),
-]
-Cluster = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="Play a bot or a function on this Dask scheduler."),
-]
-Retries = Annotated[
-    int | None,
-    typer.Option(
-        help="Further tries after an illegal move.",
-        show_default="3; 0 for a puzzle",
-        rich_help_panel=_LIMITS,
-    ),
-]
-MaxMoves = Annotated[
-    int | None,
-    typer.Option(help="Moves in one game.", show_default="by suite", rich_help_panel=_LIMITS),
-]
-MaxTokens = Annotated[
-    int, typer.Option(help="Tokens in one game, in and out.", rich_help_panel=_LIMITS)
-]
-Tools = Annotated[
-    bool, typer.Option(help="Take moves as tool calls, or as text.", rich_help_panel=_MODELS)
-]
-Prompt = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="Replaces the system prompt.", rich_help_panel=_MODELS),
-]
-History = Annotated[
-    int, typer.Option(help="Earlier turns to keep in the conversation.", rich_help_panel=_MODELS)
-]
-Price = Annotated[
-    str | None,
-    typer.Option(metavar="IN,OUT", help="Dollars for a million tokens.", rich_help_panel=_MODELS),
-]
-ModelArgs = Annotated[
-    list[str] | None,
-    typer.Option("-M", metavar="KEY=VALUE", help="For the provider.", rich_help_panel=_MODELS),
-]
-Generate = Annotated[
-    list[str] | None,
-    typer.Option("-G", metavar="KEY=VALUE", help="Such as temperature=0.", rich_help_panel=_MODELS),
-]
+_AGENTS = "a bot, path/to/file.py:function, or model:PROVIDER/NAME"
 
 
+def _limit(meaning: str, default: str | bool = True) -> Any:
+    return typer.Option(help=meaning, show_default=default, rich_help_panel="Limits")
+
+
+def _for_models(meaning: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=meaning, metavar=metavar, rich_help_panel="Models")
+
+
+def _shared_options(
+    *,
+    out: Annotated[Path, typer.Option(help="The run's folder. A run that is there resumes.")],
+    games: Annotated[int, typer.Option(help="How many games, counting those played.")] = 100,
+    seed: Annotated[str, typer.Option(help="Runs with one seed meet the same deals.")] = "0",
+    config: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUE", help="Changes the game's config, as mines=20 does."),
+    ] = None,
+    batch: Annotated[bool, typer.Option("--batch", help="Let a reply hold several moves.")] = False,
+    same_agent: Annotated[
+        bool, typer.Option("--same-agent", help="Resume although the agent's files or -M changed.")
+    ] = False,
+    cluster: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Play bots or a function on this Dask scheduler."),
+    ] = None,
+    as_json: AsJson = False,
+    concurrency: Annotated[
+        int | None, _limit("Games at once.", "every core; 8 for a model")
+    ] = None,
+    retries: Annotated[
+        int | None, _limit("Further tries after an illegal move.", "3; 0 for a puzzle")
+    ] = None,
+    max_moves: Annotated[int | None, _limit("Moves in one game.", "by suite")] = None,
+    max_tokens: Annotated[int, _limit("Tokens in one game, in and out.")] = DEFAULT_MAX_TOKENS,
+    tools: Annotated[bool, _for_models("Take moves as tool calls, or as text.")] = True,
+    prompt: Annotated[
+        Path | None, _for_models("Replaces the system prompt.", metavar="FILE")
+    ] = None,
+    history: Annotated[int, _for_models("Earlier turns to keep in the conversation.")] = 0,
+    price: Annotated[
+        str | None, _for_models("Dollars for a million tokens.", metavar="IN,OUT")
+    ] = None,
+    model_args: Annotated[
+        list[str] | None, _for_models("For the provider.", "-M", metavar="KEY=VALUE")
+    ] = None,
+    generate: Annotated[
+        list[str] | None, _for_models("Such as temperature=0.", "-G", metavar="KEY=VALUE")
+    ] = None,
+) -> None:
+    """Stands for the `**options` of `eval` and `tournament`."""
+
+
+def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer finds a command's options in its signature."""
+    *own, _ = signature(command).parameters.values()
+    shared = signature(_shared_options).parameters.values()
+    command.__signature__ = Signature([*own, *shared])  # type: ignore[attr-defined]
+    command.__annotations__ |= _shared_options.__annotations__
+    return command
+
+
+@_with_shared_options
 def evaluate(
-    agent: Annotated[
-        str, typer.Option(help="A bot, path/to/file.py:function, or model:PROVIDER/NAME.")
-    ],
-    out: Out,
+    agent: Annotated[str, typer.Option(help=f"It is {_AGENTS}.")],
     suite: Annotated[
-        str, typer.Option(help="Such as expert, puzzles or spy-alley, or any game's kind.")
+        str, typer.Option(help="Such as expert, puzzles or spy-alley, a game's kind, or KIND/NAME.")
     ] = "beginner",
-    games: Games = 100,
-    seed: Seed = "0",
-    config: Config = None,
-    batch: Batch = False,
     luck_free: Annotated[
         bool, typer.Option("--luck-free", help="Charge each guess its exact risk, and play on.")
     ] = False,
     baseline: Annotated[bool, typer.Option(help="Let the best bot play the same deals.")] = True,
-    same_agent: SameAgent = False,
-    as_json: AsJson = False,
-    concurrency: Concurrency = None,
-    cluster: Cluster = None,
-    retries: Retries = None,
-    max_moves: MaxMoves = None,
-    max_tokens: MaxTokens = DEFAULT_MAX_TOKENS,
-    tools: Tools = True,
-    prompt: Prompt = None,
-    history: History = 0,
-    price: Price = None,
-    model_arg: ModelArgs = None,
-    generate: Generate = None,
+    **options: Any,
 ) -> None:
     """Play an agent on a suite of seeded deals, and report how well it did."""
-    from fogtable.evals.api import prepare
-    from fogtable.evals.play.runner import play_run
-    from fogtable.evals.report.text import summary_text
+    from fogtable.evals.api import plan_run
 
-    # Providers' libraries print as they please.
-    with redirect_stdout(sys.stderr):
-        player, settings = prepare(
-            agent,
-            suite,
-            games,
-            concurrency,
-            read_pairs("-M", model_arg),
-            read_pairs("-G", generate),
-            cluster=cluster,
-            seed=seed,
-            config=read_pairs("--config", config),
-            batch=batch,
-            luck_free=luck_free,
-            baseline=baseline,
-            retries=retries,
-            max_moves=max_moves,
-            max_tokens=max_tokens,
-            tools=tools,
-            prompt=prompt and read_prompt(prompt),
-            history=history,
-            price=None if price is None else read_price(price),
-        )
-        summary, failure = resumably(play_run(player, settings, games, out, same_agent), out)
-    conclude(summary, summary_text, failure, out, as_json)
+    _play(partial(plan_run, [agent], suite, luck_free=luck_free, baseline=baseline), **options)
 
 
-def conclude(
-    summary: S, text: Callable[[S], str], failure: "Failure | None", out: Path, as_json: bool
+@_with_shared_options
+def tournament(
+    game: Annotated[str, typer.Option(help="A game with several seats, such as spy_alley.")],
+    agent: Annotated[list[str], typer.Option(help=f"At least one for each seat: {_AGENTS}.")],
+    **options: Any,
 ) -> None:
+    """Play agents against each other, with rotating seats and a new deal for each game."""
+    from fogtable.evals.api import plan_tournament
+
+    _play(partial(plan_tournament, find_game(game), agent), **options)
+
+
+def compare(
+    runs: Annotated[list[Path], typer.Argument(help="Runs with one suite, seed and config.")],
+    measure: Annotated[
+        str | None,
+        typer.Option(
+            help="win_rate, luck_free, payoff, reward, blunder_rate, or one of the game's own.",
+            show_default="reward for puzzles; else payoff or luck_free if all have it, or win_rate",
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Write a page with tables and plots.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rank runs, and say which differences are real: paired by deal, with their cost."""
+    from fogtable.evals.report.comparison import comparison_text, write_comparison
+    from fogtable.evals.statistics.compare import compare_runs, open_runs
+
+    if out and out.suffix.lower() not in (".html", ".htm"):
+        raise malformed(f"--out takes a file whose name ends in .html, not {out}.")
+    try:
+        opened = open_runs(runs)
+        comparison, evaluation = compare_runs(opened, measure), opened[0].suite.evaluation
+    except OSError as error:
+        raise malformed(f"Cannot read {error.filename}: {error.strerror}.") from None
+    if out:
+        try:
+            write_comparison(evaluation, comparison, out)
+        except OSError as error:
+            raise malformed(f"Cannot write {out}: {error.strerror}.") from None
+    if as_json:
+        print_json(comparison)
+    else:
+        page = f"\nPage: {out}" if out else ""
+        print(for_terminal(comparison_text(evaluation, comparison) + page))
+
+
+def _play(plan: Callable[..., "Plan"], out: Path, as_json: bool, **options: Any) -> None:
     """Prints what was finished, and then fails if anything was not."""
+    from fogtable.evals.report.text import summary_text
+    from fogtable.evals.runner import RESUME, play_run
+
+    del sys.argv[1:]  # Python hands it to each worker, and it holds the seed.
+    for name, flag in (("config", "--config"), ("model_args", "-M"), ("generate", "-G")):
+        options[name] = read_pairs(flag, options[name])
+    options["prompt"] = options["prompt"] and read_prompt(options["prompt"])
+    options["price"] = None if options["price"] is None else read_price(options["price"])
+    with redirect_stdout(sys.stderr):  # Providers' libraries print as they please.
+        try:
+            run, summary, failure = asyncio.run(play_run(plan(**options), out))
+        except KeyboardInterrupt:
+            print(f"fogtable: Stopped. Finished games are kept in {out}. {RESUME}")
+            raise typer.Exit(130) from None
     if as_json:
         print_json(summary)
     elif summary["games"]:
-        print(for_terminal(f"{text(summary)}\nReport: {out / 'report.html'}"))
+        text = summary_text(run.suite.evaluation, summary)
+        print(for_terminal(f"{text}\nReport: {out / 'report.html'}"))
     if failure:
         raise failure.error(summary["unfinished"])
-
-
-def resumably(playing: Coroutine[Any, Any, T], out: Path) -> T:
-    """Runs the games, and at Ctrl-C says how to go on."""
-    from fogtable.evals.play.runner import RESUME
-
-    try:
-        return asyncio.run(playing)
-    except KeyboardInterrupt:
-        print(f"fogtable: Stopped. Finished games are kept in {out}. {RESUME}")
-        raise typer.Exit(130) from None
 
 
 def read_prompt(path: Path) -> str:

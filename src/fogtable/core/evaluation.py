@@ -1,19 +1,18 @@
 """What a game tells `fogtable eval` about itself. The defaults serve any game."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, ClassVar, NamedTuple, Protocol
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Protocol, Self
 
-from pydantic import BaseModel, Field, NonNegativeFloat, NonNegativeInt
+from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt
 
 from fogtable.core.action_schemas import action_schemas
+from fogtable.core.bots import bot_names
 from fogtable.core.chance import Chance
 from fogtable.core.game import AnyGame, Json
 from fogtable.core.match import Match, new_match
 
 MAX_MOVES = 100_000
-RANDOM_BOT = "random"
-"""A game with no bot of this name is given one that picks any legal action."""
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -53,32 +52,46 @@ class Suite:
         return match
 
 
-class Mistake(BaseModel):
+@dataclass(frozen=True)
+class Measure:
+    """One figure of a game, for summaries, CSV files, reports, Inspect and `compare`."""
+
+    name: str
+    label: str
+    combine: Literal["mean", "share", "total"] = "mean"
+    """How games make a run's figure. A share is a mean from 0 to 1, and is shown in percent."""
+    better: Literal["higher", "lower"] = "higher"
+    span: tuple[float, float] = (0, 1)
+    """What one game can give. Intervals allow for an unmet game at either end of this, or of the
+    values seen where those reach further."""
+    unit: str = ""
+
+
+class Mistake(BaseModel, extra="allow"):
+    """Any further fields are the game's own, for its drawing."""
+
     action: NonNegativeInt
     """Its place among the record's actions, from 1."""
     verdict: str
     cost: float
     """From 0 to 1: how much of the game it threw away."""
     explanation: str
-    safe_cell: tuple[int, int] | None = None
     chosen_after: NonNegativeInt | None = None
     """In a batch, how many actions the player had seen. The referee fills it in."""
 
 
-class Figures(BaseModel):
+class Figures(BaseModel, extra="allow"):
     """What a finished game says about one seat. None is unknown, or no part of this game."""
+
+    __pydantic_extra__: dict[str, int | FiniteFloat | None] = Field(init=False)
+    """The values of the game's own measures."""
 
     ending: str
     lost_by: str | None = None
     """The verdict on the move that lost the game."""
-    cleared: Share | None = None
     blunders: NonNegativeInt
     graded: NonNegativeInt
     worst_mistake: Mistake | None = None
-    reckless: NonNegativeInt | None = None
-    excess_risk: NonNegativeFloat | None = None
-    swaps: NonNegativeInt | None = None
-    """Blunders and refused moves that were probably meant with x and y the other way round."""
     account: list[str] | None = None
     """How the seat's game went, in sentences."""
     reward: Share | None = None
@@ -89,6 +102,10 @@ class Figures(BaseModel):
     """Rewards are also summed up by this."""
     details: Json | None = None
     """Whatever the game's own `Section`s need."""
+
+    def plus(self, **measured: float | None) -> Self:
+        """These figures, with a value for some of the game's measures."""
+        return self.model_copy(update=measured)
 
 
 class Refused(NamedTuple):
@@ -139,6 +156,10 @@ class Evaluation:
 
     config: ClassVar[Json] = {}
     """What `--suite KIND` plays."""
+    measures: ClassVar[Sequence[Measure]] = ()
+    """The game's own figures, to which `figures` gives their values."""
+    findings: ClassVar[Mapping[str, Callable[[Json], str | None]]] = {}
+    """Habits that `compare` looks for in a summary. Each gives a sentence if it is there."""
     blunders: ClassVar[tuple[str, ...]] = ()
     """The verdicts that are blunders."""
     is_puzzle: ClassVar[bool] = False
@@ -158,7 +179,7 @@ class Evaluation:
         """What `--suite KIND` plays: the game's first bot is the opponents and the baseline."""
         game = self.game
         config, bot = game.read_config(self.config), next(iter(game.bots), None)
-        opponents = (bot or RANDOM_BOT,) * (game.seats(config) - 1)
+        opponents = (bot_names(game)[0],) * (game.seats(config) - 1)
         max_moves = min(game.max_actions(config), MAX_MOVES)
         return Suite(game.kind, game, self.config, max_moves, bot, opponents=opponents)
 
@@ -166,7 +187,7 @@ class Evaluation:
         """The suite with `--config` applied, or `Rejected`."""
         config = {**suite.config, **changes}
         others = self.game.seats(self.game.read_config(config)) - 1
-        bots = suite.opponents or (next(iter(self.game.bots), RANDOM_BOT),)
+        bots = suite.opponents or (bot_names(self.game)[0],)
         return replace(suite, config=config, opponents=(bots * others)[:others])
 
     # Refereeing
@@ -189,6 +210,7 @@ class Evaluation:
     # Afterwards
 
     def figures(self, match: Match, seat: int, refused: Sequence[Refused]) -> Figures:
+        """The ending, and the review's counts. `Figures.plus` adds the game's `measures`."""
         assert match.outcome
         summary = match.review()["summary"]
         if "seats" in summary:

@@ -94,7 +94,7 @@ class Game(ABC, Generic[Config, State, Action, View, Graded]):
     """Tables for `serve --demo`, with a bot in every seat."""
     picture: ClassVar[Picture | None] = None
     evaluation: ClassVar[type[Any] | None] = None
-    """A subclass of `core.evaluation.Evaluation`: suites, figures and drawings of its own."""
+    """A subclass of `fogtable.Evaluation`: suites, measures and drawings of its own."""
 
     # The rules
 

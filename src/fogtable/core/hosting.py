@@ -43,7 +43,7 @@ def leaderboard_fault(game: AnyGame, name: str, installed: Sequence[AnyGame]) ->
     """Why no game can be rated on this leaderboard, if none can."""
     rivals = [each for each in installed if each.kind != game.kind and name in each.leaderboards]
     # Of two plug-ins neither keeps the name, or installing one could take the other's standings.
-    if rivals and not _ships_with_fogtable(game):
+    if rivals and not ships_with_fogtable(game):
         return f"needs another name, since {rivals[0].title} has that one"
     if type(game).rate is Game.rate:
         return "needs the method rate"
@@ -63,5 +63,5 @@ def _unknown_bots(game: AnyGame, lineup: Lineup) -> str | None:
     return f"seats {listed(unknown)}, and bots has no such name" if unknown else None
 
 
-def _ships_with_fogtable(game: AnyGame) -> bool:
+def ships_with_fogtable(game: AnyGame) -> bool:
     return type(game).__module__.startswith("fogtable.games.")

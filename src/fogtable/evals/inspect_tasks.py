@@ -1,7 +1,7 @@
 """The suites as Inspect tasks: `inspect eval fogtable/beginner --model PROVIDER/NAME`."""
 
 from asyncio import CancelledError
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -13,17 +13,19 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import LimitExceededError
 
 from fogtable.core.errors import malformed
+from fogtable.core.evaluation import Evaluation
 from fogtable.core.game import Json
-from fogtable.evals.agents.failure import AgentFailed
-from fogtable.evals.agents.model_turn import ModelPlayer
+from fogtable.evals.agents.base import AgentFailed
+from fogtable.evals.agents.model_player import ModelPlayer
 from fogtable.evals.agents.provider import RAISE_THE_LIMIT, Provider
-from fogtable.evals.play.scoring import finish
-from fogtable.evals.play.trial import Trial
-from fogtable.evals.runs.result import Result
-from fogtable.evals.runs.settings import DEFAULT_MAX_TOKENS, MAX_GAMES, Settings, new_settings
-from fogtable.evals.runs.suites import suite_names
-from fogtable.evals.runs.summary import Summary
-from fogtable.evals.statistics.tally import Tally
+from fogtable.evals.measures import PAYOFF, WIN_RATE, value_of
+from fogtable.evals.referee.scoring import finish
+from fogtable.evals.referee.trial import Trial
+from fogtable.evals.report.text import shown_measures
+from fogtable.evals.results import Result
+from fogtable.evals.settings import MAX_GAMES, Settings, new_settings
+from fogtable.evals.statistics.tally import Tally, finest_measure, score_in
+from fogtable.evals.suites import find_suite, suite_names
 
 
 @solver
@@ -33,7 +35,7 @@ def play(settings: Json) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         trial = Trial(chosen, state.metadata["index"])
         (seat,) = trial.agents
-        player = ModelPlayer(provider_of(get_model()), chosen, seat)
+        player = ModelPlayer(provider_of(get_model()), trial, seat)
         try:
             while not trial.is_over:
                 trial.submit(await player(trial.turn()))
@@ -48,7 +50,9 @@ def play(settings: Json) -> Solver:
             if player.latest and (output := player.latest[1].output) and not output.empty:
                 state.messages, state.output = [*player.latest[0], output.message], output
             if trial.is_over:
-                state.store.set("result", finish(trial).result.model_dump(mode="json"))
+                state.store.set(
+                    "result", finish(trial).sheet.model_dump(mode="json")["entrants"][0]
+                )
                 state.store.set("record", trial.match.record())
         return state
 
@@ -56,40 +60,38 @@ def play(settings: Json) -> Solver:
 
 
 @metric
-def figures() -> Metric:
+def figures(suite: str) -> Metric:
     def compute(scores: list[SampleScore]) -> dict[str, float]:
-        tally = Tally(Result(**(each.score.metadata or {})) for each in scores)
-        return dict(_flat(tally.summary()))
+        evaluation = find_suite(suite).evaluation
+        tally = Tally(evaluation, (Result(**(each.score.metadata or {})) for each in scores))
+        return dict(_flat(evaluation, tally.figures()))
 
     return compute
 
 
-@scorer(metrics=[figures()])
-def outcome() -> Scorer:
+@scorer(metrics=[])
+def outcome(suite: str) -> Scorer:
     async def score(state: TaskState, target: Target) -> Score | None:
-        if (result := state.store.get("result")) is None:
+        if (stored := state.store.get("result")) is None:
             return None
-        value = int(result["won"]) if result.get("reward") is None else result["reward"]
-        return Score(value=value, answer=result["ending"], metadata=result)
+        measure = finest_measure(find_suite(suite).evaluation, PAYOFF.name in stored, False)
+        value = value_of(measure, Result(**stored))
+        return Score(value=+(value or 0), answer=stored["ending"], metadata=stored)
 
     return score
 
 
-def _flat(summary: Summary) -> Iterator[tuple[str, float]]:
-    with_intervals: list[tuple[str, Mapping[str, Any] | None, str]] = [
-        ("reward", summary["reward"], "mean"),
-        *((f"reward_{level}", each, "mean") for level, each in summary["levels"].items()),
-        ("win_rate", summary, "win_rate"),
-        ("luck_free", summary["luck_free"], "score"),
-        ("cleared", summary["cleared"], "share"),
-        ("blunder_rate", summary["blunders"], "rate"),
-        ("excess_risk", summary["excess_risk"], "mean"),
-        ("baseline_win_rate", summary["baseline"], "win_rate"),
-    ]
-    for name, figure, key in with_intervals:
-        if figure and figure[key] is not None:
-            low, high = figure["interval"]
-            yield from ((name, figure[key]), (f"{name}_low", low), (f"{name}_high", high))
+def _flat(evaluation: Evaluation, summary: Json) -> Iterator[tuple[str, float]]:
+    measures = dict.fromkeys([*shown_measures(evaluation), WIN_RATE])
+    found = {
+        **{measure.name: score_in(summary, measure) for measure in measures},
+        **{f"reward_{name}": (e["mean"], e["interval"]) for name, e in summary["levels"].items()},
+        "baseline_win_rate": score_in(summary["baseline"] or {}, WIN_RATE),
+    }
+    for name, estimate in found.items():
+        if estimate:
+            value, interval = estimate
+            yield from zip((name, f"{name}_low", f"{name}_high"), (value, *interval), strict=False)
     yield "illegal_moves", summary["illegal_moves"]
     yield "abandoned", summary["abandoned"]
     if summary["cut_off"] is not None:
@@ -98,35 +100,10 @@ def _flat(summary: Summary) -> Iterator[tuple[str, float]]:
 
 def _register(suite: str) -> Any:
     @task(name=suite)
-    def suite_task(
-        games: int = 100,
-        seed: str | int = "0",
-        luck_free: bool = False,
-        baseline: bool = True,
-        tools: bool = True,
-        retries: int | None = None,
-        max_moves: int | None = None,
-        max_tokens: int = DEFAULT_MAX_TOKENS,
-        batch: bool = False,
-        history: int = 0,
-        config: Json | None = None,
-    ) -> Task:
+    def suite_task(games: int = 100, **options: Any) -> Task:
         if not 1 <= games <= MAX_GAMES:
             raise malformed(f"games must be from 1 to {MAX_GAMES:,}.")
-        settings = new_settings(
-            "model",
-            suite,
-            seed,
-            max_moves,
-            retries,
-            config,
-            luck_free=luck_free,
-            baseline=baseline,
-            tools=tools,
-            max_tokens=max_tokens,
-            batch=batch,
-            history=history,
-        ).model_dump()
+        settings = new_settings("model", suite, **options).model_dump()
         deals = [
             InspectSample(f"Game {index} of {suite}", id=f"game-{index}", metadata={"index": index})
             for index in range(games)
@@ -134,7 +111,12 @@ def _register(suite: str) -> Any:
         # A game that the provider spoils is left out. Only many of them end the task.
         too_many = float(max(min(3, games), games // 10))
         return Task(
-            deals, solver=play(settings), scorer=outcome(), fail_on_error=too_many, version=1
+            deals,
+            solver=play(settings),
+            scorer=outcome(suite),
+            metrics=[figures(suite)],
+            fail_on_error=too_many,
+            version=1,
         )
 
     return suite_task

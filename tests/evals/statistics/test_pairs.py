@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from fogtable.evals.statistics.measures import BLUNDER_RATE, WIN_RATE
+from fogtable.evals.measures import BLUNDER_RATE, WIN_RATE
 from fogtable.evals.statistics.pairs import differences
 from tests.evals.statistics.test_intervals import CLUSTERS, coverage
 

@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 import pytest
 
 from fogtable import Rejected, evaluate
-from fogtable.evals.runs.result import Result
+from fogtable.evals.results import Scoresheet
 from fogtable.evals.runs.run import writing
-from fogtable.evals.runs.settings import new_settings
+from fogtable.evals.settings import new_settings
 from fogtable.games.minesweeper.odds import exact_odds
 from tests.programs import find_program
 from tests.system.evals.commands import fogtable
@@ -35,10 +35,12 @@ def run(tmp_path, monkeypatch):
     ):
         settings = new_settings(agent, suite, seed, luck_free=luck_free is not None, **others)
         usual = dict.fromkeys(COUNTS, 0) | {"seat": 1, "luck_free": luck_free} | dict(each)
-        with writing(tmp_path / name, settings, len(wins)) as folder:
+        with writing(tmp_path / name, [settings], len(wins)) as folder:
             (folder.path / "games.jsonl").write_bytes(
                 b"".join(
-                    Result(index=index, **usual | GAMES[wins[index]]).to_line()
+                    Scoresheet(
+                        index=index, entrants=[usual | GAMES[wins[index]] | {"index": index}]
+                    ).to_line()
                     for index in reversed(range(len(wins)))
                     if wins[index] != "."
                 )
@@ -50,6 +52,11 @@ def run(tmp_path, monkeypatch):
 
 def compare(*arguments):
     return json.loads(fogtable("compare", *arguments, "--json"))
+
+
+def pair(*arguments):
+    (only,) = compare(*arguments)["pairs"]
+    return only
 
 
 def order(found):
@@ -65,24 +72,28 @@ def table_of(text):
 
 def test_pairing_settles_what_separate_intervals_cannot(run):
     new, old = run("new", "1" * 55 + "0" * 45), run("old", "1" * 45 + "0" * 55)
-    found = compare(new, old)
+    found = pair(new, old)
     assert found["difference"] == pytest.approx(0.1)
     assert 0 < found["interval"][0] < 0.1 < found["interval"][1] < 0.2
-    assert (found["settled"], found["more_games"], found["measure"]) == (True, 0, "win_rate")
-    assert compare(old, new)["interval"] == pytest.approx([-end for end in found["interval"][::-1]])
+    assert (found["settled"], found["more_games"], compare(new, old)["measure"]) == (
+        True,
+        0,
+        "win_rate",
+    )
+    assert pair(old, new)["interval"] == pytest.approx([-end for end in found["interval"][::-1]])
     assert "new is better" in fogtable("compare", old, new)
 
 
 def test_a_close_call_says_how_many_more_games_would_settle_it(run):
     new, old = run("new", "1111100" + "0" * 13), run("old", "0000011" + "0" * 13)
-    found = compare(new, old)
+    found = pair(new, old)
     assert not found["settled"]
     assert 80 < found["more_games"] < 150
     assert f"--games {20 + found['more_games']}" in fogtable("compare", new, old)
 
 
 def test_two_agents_that_lose_every_game_keep_an_interval(run):
-    found = compare(run("one", "0" * 20), run("other", "0" * 20))
+    found = pair(run("one", "0" * 20), run("other", "0" * 20))
     assert (found["difference"], found["more_games"]) == (0, None)
     assert found["interval"][0] < -0.14 and found["interval"][1] > 0.14
     assert "No difference was seen" in fogtable("compare", "one", "other")
@@ -90,15 +101,15 @@ def test_two_agents_that_lose_every_game_keep_an_interval(run):
 
 def test_luck_free_scores_are_used_when_both_runs_have_them(run):
     good, bad, plain = run("good", "00", 0.75), run("bad", "10", 0.25), run("plain", "10")
-    assert compare(good, bad)["difference"] == 0.5
+    assert pair(good, bad)["difference"] == 0.5
     assert fogtable("compare", good, bad).startswith("Luck-free scores")
-    assert compare(good, plain)["difference"] == -0.5
+    assert pair(good, plain)["difference"] == -0.5
     assert "Only one run has luck-free scores" in fogtable("compare", good, plain)
 
 
 def test_only_the_games_that_both_finished_count(run):
     found = compare(run("one", "1.0111"), run("other", "010.", retries=0))
-    assert (found["games"], found["difference"]) == (2, 0.5)
+    assert (found["games"], found["pairs"][0]["difference"]) == (2, 0.5)
     warnings = " ".join(found["warnings"])
     assert all(part in warnings for part in ("lacks 1", "3 of one's", "retries is 3 and 0"))
 
@@ -127,35 +138,36 @@ def test_what_cannot_be_compared_is_named(run):
             compare("one", *arguments)
 
 
-def test_two_runs_give_all_that_the_first_release_gave(run):
+def test_two_runs_have_the_shape_of_any_number_and_the_figures_of_the_first_release(run):
     found = compare(run("one", "0000011" + "0" * 13), run("other", "1111100" + "0" * 14, retries=0))
-    released = {
-        "difference": -0.15,
-        "interval": [-0.43419646269012047, 0.16089830031532804],
-        "measure": "win_rate",
-        "games": 20,
-        "settled": False,
-        "more_games": 110,
-        "first": {"agent": "bot", "score": 0.1},
-        "second": {"agent": "bot", "score": 0.25},
-        "warnings": [
-            "Left out, since the other run lacks them: 1 of other's games.",
-            "The limits differ: retries is 3 and 0.",
-        ],
-    }
-    assert found["interval"] == pytest.approx(released.pop("interval"), abs=1e-12)
-    assert found.items() >= released.items()
+    assert found.keys() == {"measure", "games", "ranking", "pairs", "warnings"}
+    assert (found["measure"], found["games"]) == ("win_rate", 20)
+    assert found["pairs"] == [
+        {
+            "first": "one",
+            "second": "other",
+            "difference": -0.15,
+            "interval": pytest.approx([-0.43419646269012047, 0.16089830031532804], abs=1e-12),
+            "settled": False,
+            "more_games": 110,
+        }
+    ]
+    assert [each["score"] for each in found["ranking"]] == [0.25, 0.1]
+    assert found["warnings"] == [
+        "Left out, since the other run lacks them: 1 of other's games.",
+        "The limits differ: retries is 3 and 0.",
+    ]
     assert order(found) == ["other", "one"]
 
 
 def test_many_runs_are_ranked_and_their_intervals_allow_for_the_pairs(run):
     wins = {"c": 40, "a": 90, "e": 0, "b": 47, "d": 20}
     names = [run(name, ("1" * won).ljust(100, "0")) for name, won in wins.items()]
-    found, alone = compare(*names), compare("c", "b")
+    found, alone = compare(*names), pair("c", "b")
     assert order(found) == list("abcde")
     assert [each["score"] for each in found["ranking"]] == [0.9, 0.47, 0.4, 0.2, 0]
-    pairs = {pair["first"] + pair["second"]: pair for pair in found["pairs"]}
-    assert len(pairs) == 10 and "difference" not in found
+    pairs = {each["first"] + each["second"]: each for each in found["pairs"]}
+    assert len(pairs) == 10
     assert pairs["cb"]["difference"] == alone["difference"] == -0.07
     assert alone["settled"] and not pairs["cb"]["settled"]
     text = fogtable("compare", *names)
@@ -173,8 +185,9 @@ def test_each_measure_ranks_by_its_own_figure(run):
         ("excess_risk", "bold", -2.75),
     ]:
         found = compare("bold", "shy", "--measure", measure)
-        assert (order(found)[0], found["difference"]) == (best, pytest.approx(difference))
-        assert found["settled"] and found["interval"][0] < difference <= found["interval"][1]
+        (gap,) = found["pairs"]
+        assert (order(found)[0], gap["difference"]) == (best, pytest.approx(difference))
+        assert gap["settled"] and gap["interval"][0] < difference <= gap["interval"][1]
 
 
 @pytest.mark.parametrize("measure", ["blunder_rate", "excess_risk"])

@@ -118,7 +118,7 @@ def test_a_hung_call_is_ended_and_asked_again(out, provider):
 
 def test_a_dead_endpoint_is_named_at_once_and_shows_in_the_progress(out, monkeypatch, capsys):
     pytest.importorskip("inspect_ai")
-    monkeypatch.setattr("fogtable.evals.play.progress.SECONDS_BETWEEN_LINES", 0.01)
+    monkeypatch.setattr("fogtable.evals.progress.SECONDS_BETWEEN_LINES", 0.01)
     monkeypatch.setattr("openai._base_client.INITIAL_RETRY_DELAY", 0.02)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 
 import fogtable
-from fogtable.evals.runs.suites import find_suite, suite_names
+from fogtable.evals.suites import find_suite, suite_names
 from tests.system.evals.stand_in import safest_cell
 
 inspect_ai = pytest.importorskip("inspect_ai")

@@ -53,7 +53,7 @@ def test_bots_a_function_and_a_model_play_it_and_compare(tmp_path, provider, fun
         assert {(game["ending"], game["illegal_moves"]) for game in games} == {("challenge", 0)}
         assert "How the games ended" in (tmp_path / name / "report.html").read_text("utf-8")
     assert random["baseline"]["wins"] == cautious["wins"] > random["wins"]
-    assert comparison["settled"] and comparison["difference"] > 0
+    assert comparison["pairs"][0]["settled"] and comparison["pairs"][0]["difference"] > 0
     assert model["reckless"] is model["excess_risk"] is model["cleared"] is None
     tools = {tool["function"]["name"]: tool["function"] for tool in provider.requests[0]["tools"]}
     assert tools["bid"]["parameters"]["required"] == ["count", "face"]

@@ -8,7 +8,7 @@ import pytest
 import fogtable as library
 from fogtable import Rejected
 from fogtable.core.registry import kinds
-from fogtable.evals.runs.suites import find_suite
+from fogtable.evals.suites import find_suite
 from fogtable.puzzles import LEVELS
 from tests.games.minesweeper.puzzles.sample import SEED, sample
 from tests.system.evals.commands import evaluate, fogtable, results
@@ -99,7 +99,7 @@ def test_odds_are_plotted_and_compared_by_their_reward(tmp_path):
     earned = sum(puzzle.reward(reply) for puzzle in sample("pair", "odds")[:6]) / 6
     comparison = json.loads(fogtable("compare", exact, even, "--json"))
     assert earned > 0
-    assert (comparison["measure"], comparison["difference"]) == (
+    assert (comparison["measure"], comparison["pairs"][0]["difference"]) == (
         "reward",
         pytest.approx(1 - earned),
     )

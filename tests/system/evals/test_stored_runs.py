@@ -9,7 +9,7 @@ import pytest
 
 from fogtable import Rejected, verify
 from fogtable.core.registry import find_game
-from fogtable.evals.runs.suites import find_suite
+from fogtable.evals.suites import find_suite
 from tests.compatibility.test_releases import as_known_then
 from tests.system.evals.commands import evaluate, fogtable, record
 from tests.system.evals.stand_in import MODEL
@@ -40,7 +40,8 @@ def test_it_resumes_and_compares(old):
     assert evaluate(old, "random", 3, *SETTINGS)["games"] == 3
     assert (old / "games.jsonl").read_bytes().startswith((FIXTURE / "games.jsonl").read_bytes())
     found = json.loads(fogtable("compare", old, FIXTURE, "--json"))
-    assert (found["games"], found["difference"], found["measure"]) == (2, 0, "luck_free")
+    assert (found["games"], found["measure"]) == (2, "luck_free")
+    assert found["pairs"][0]["difference"] == 0
 
 
 def test_what_it_never_counted_is_unknown_and_not_zero(old):
@@ -75,7 +76,7 @@ def test_it_needs_no_records_and_survives_a_windows_editor(old):
 @pytest.mark.parametrize(
     ("file", "text", "damage", "complaint"),
     [
-        ("run.json", '"version": 1', '"version": 3', "version 2. Upgrade"),
+        ("run.json", '"version": 1', '"version": 4', "version 3. Upgrade"),
         ("run.json", '"games": 2', '"games": -2', "run.json is damaged: run.games must be"),
         ("games.jsonl", "\n", "\r", "Line 1 of .* is not valid JSON"),
         ("games.jsonl", '"won":', "", "Line 1 of .* is not valid JSON"),

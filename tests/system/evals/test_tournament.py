@@ -72,7 +72,8 @@ def test_bots_take_every_seat_in_turn_on_new_deals_and_are_ranked(out):
     ("agents", "options", "complaint"),
     [
         (1, (), "has 2 seats, and there is 1 agent"),
-        (7, (), "no such table for 7 agents"),
+        (7, (), "7 agents can form 35 tables of 4, and each needs a game"),
+        (65, (), "number of agents must be from 1 to 64"),
         (3, ("--config", "players=4"), "has 4 seats, and there are 3 agents"),
         (2, ("--game", "minesweeper"), "one seat"),
         (2, ("-G", "temperature=0"), "for model: agents only"),

@@ -13,18 +13,20 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
 
-from fogtable.core.chance import Chance
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import AnyGame, Json
 from fogtable.core.match import as_action
 from fogtable.core.validation import quote
-from fogtable.evals.agents.failure import AgentFailed
+from fogtable.evals.agents.base import AgentFailed
 from fogtable.evals.agents.fingerprints import digest_imports
-from fogtable.evals.play.scoring import finish
-from fogtable.evals.play.trial import Trial
-from fogtable.evals.play.turn import Player, Reply, Turn
-from fogtable.evals.runs.result import Finished
-from fogtable.evals.runs.settings import Settings
+from fogtable.evals.referee.dialogue import Player, Reply, Turn
+from fogtable.evals.referee.scoring import finish
+from fogtable.evals.referee.trial import Trial
+from fogtable.evals.results import Finished
+from fogtable.evals.settings import Settings
+
+_seated: Player | None = None
+"""In a process that a function has to itself, its player for the game in hand."""
 
 
 class Function:
@@ -36,22 +38,23 @@ class Function:
         self._function, self._name, self._file = function, name, file
         self._takes_error = "error" in inspect.signature(function).parameters
 
-    def player(self, game: AnyGame, settings: Settings, index: int | str) -> Player:
+    def player(self, game: AnyGame, batch: bool, seed: str) -> Player:
         """Answers the turns of one game."""
         # A function that uses `random` then plays a deal the same way in whichever process.
-        random.seed(Chance(settings.seed, f"function/{index}").seed())
+        random.seed(seed)
 
         def answer(turn: Turn) -> Reply:
             error = {"error": turn.refused[-1].error if turn.refused else None}
             with _blaming(self._file, self._name):
                 returned = self._function(turn.view, **error if self._takes_error else {})
-            return _read(game, returned, settings.batch)
+            return _read(game, returned, batch)
 
         return answer
 
     def play(self, settings: Settings, index: int) -> Finished:
         trial = Trial(settings, index)
-        return finish(trial.play(self.player(trial.match.game, settings, index)))
+        seed = trial.function_seed(trial.suite.seat(index))
+        return finish(trial.play(self.player(trial.match.game, settings.batch, seed)))
 
 
 def check(file: Path, name: str) -> str:
@@ -63,6 +66,16 @@ def check(file: Path, name: str) -> str:
 
 def play(file: Path, name: str, settings: Settings, index: int) -> Finished:
     return load(file, name).play(settings, index)
+
+
+def sit(file: Path, name: str, game: AnyGame, batch: bool, seed: str) -> None:
+    global _seated
+    _seated = load(file, name).player(game, batch, seed)
+
+
+def answer(turn: Turn) -> Reply:
+    assert _seated
+    return _seated(turn)
 
 
 @cache

@@ -3,7 +3,8 @@
 import asyncio
 import json
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from contextvars import Context
 from hashlib import sha256
 from importlib.util import find_spec
@@ -18,17 +19,12 @@ from fogtable.core.english import count
 from fogtable.core.errors import malformed, misconfigured
 from fogtable.core.game import Json
 from fogtable.core.validation import quote, read
-from fogtable.evals.agents.failure import one_line
-from fogtable.evals.agents.model_turn import ModelPlayer
+from fogtable.evals.agents.base import Agent, Answer, one_line
+from fogtable.evals.agents.model_player import ModelPlayer
 from fogtable.evals.agents.provider import Provider
 from fogtable.evals.agents.secrets import Secrets
-from fogtable.evals.play.scoring import finish
-from fogtable.evals.play.trial import Trial
-from fogtable.evals.play.turn import Reply, Turn
-from fogtable.evals.runs.folder import GameFiles
-from fogtable.evals.runs.result import Finished
-from fogtable.evals.runs.run import Run
-from fogtable.evals.runs.settings import Settings
+from fogtable.evals.referee.trial import Trial
+from fogtable.evals.runs.run import GameFiles
 from fogtable.runtime.text import decode
 
 DEFAULT_CONCURRENCY = 8
@@ -39,7 +35,7 @@ _CONNECTION = re.compile(r"api_key|base_url|extra_headers|max_retries|max_connec
 """Options that change how the model is reached, and so may change when a run resumes."""
 
 
-class ModelAgent:
+class ModelAgent(Agent):
     patience = 3
     _provider: Provider | None = None
 
@@ -55,7 +51,7 @@ class ModelAgent:
         sampling, private = _of_play(generate), _of_play(arguments)
         private["extra_body"] = sampling.pop("extra_body", None)
         digest = sha256(json.dumps(private, sort_keys=True, default=repr).encode()).hexdigest()
-        self.identity: Json = {"agent": name, "fingerprint": digest, "generate": sampling}
+        self.identity = {"agent": name, "fingerprint": digest, "generate": sampling}
 
     @property
     def status(self) -> str:
@@ -78,21 +74,12 @@ class ModelAgent:
             raise misconfigured(f"Cannot use {self._name}: {one_line(message)}.") from None
         self._provider = Provider(model)
 
-    def player(
-        self, settings: Settings, seat: int, files: GameFiles
-    ) -> Callable[[Turn], Awaitable[Reply]]:
-        """Answers one seat's turns in one game."""
+    @asynccontextmanager
+    async def player(self, trial: Trial, seat: int, files: GameFiles) -> AsyncIterator[Answer]:
         assert self._provider
-        player = ModelPlayer(self._provider, settings, seat, files)
+        player = ModelPlayer(self._provider, trial, seat, files)
         # Inspect keeps every call for as long as its context lives, so each turn has a new one.
-        return lambda turn: asyncio.create_task(player(turn), context=Context())
-
-    async def play(self, run: Run, index: int) -> Finished:
-        trial = Trial(run.settings, index)
-        player = self.player(run.settings, run.suite.seat(index), run.files(index))
-        while not trial.is_over:
-            trial.submit(await player(trial.turn()))
-        return await asyncio.to_thread(finish, trial)
+        yield lambda turn: asyncio.create_task(player(turn), context=Context())
 
     async def stop(self) -> None:
         if self._provider:

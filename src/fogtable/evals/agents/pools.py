@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from typing import Any, Protocol, TypeVar
 
-from fogtable.core.errors import misconfigured
 from fogtable.runtime.workers import Workers
 
 T = TypeVar("T")
@@ -58,16 +57,6 @@ class OneThread:
 
     async def close(self) -> None:
         self._thread.shutdown(wait=False)
-
-
-def cluster_at(address: str, concurrency: int | None) -> Pool:
-    try:
-        from fogtable.evals.agents.cluster.pool import Cluster
-    except ModuleNotFoundError as error:
-        if error.name != "distributed":
-            raise
-        raise misconfigured("--cluster needs its extra: make install EXTRAS=cluster") from None
-    return Cluster(address, concurrency)
 
 
 def _cores() -> int:

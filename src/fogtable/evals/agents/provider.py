@@ -12,9 +12,9 @@ from inspect_ai.tool import ToolInfo
 from inspect_ai.util import LimitExceededError
 
 from fogtable.core.game import Json
-from fogtable.evals.agents.failure import AgentFailed
+from fogtable.evals.agents.base import AgentFailed
 from fogtable.evals.agents.secrets import Secrets
-from fogtable.evals.runs.result import Spent
+from fogtable.evals.results import Spent
 
 FEWEST_CUT_OFF = 16
 """So many replies are seen before the run is stopped for having nine in ten cut off."""

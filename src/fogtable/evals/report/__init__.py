@@ -1,44 +1,110 @@
 """The files that a run leaves for people and spreadsheets, from one pass over games.jsonl."""
 
-from fogtable.evals.report import text
-from fogtable.evals.report.mistakes import Mistakes
+import csv
+import json
+from collections import Counter
+from collections.abc import Sequence
+from typing import IO
+
+from fogtable.core.evaluation import Measure
+from fogtable.core.game import Json
+from fogtable.evals.measures import PAYOFF, columns_of
+from fogtable.evals.report import plots, text
+from fogtable.evals.report.games import Games
 from fogtable.evals.report.pages import write_page
-from fogtable.evals.report.plots import Plots, scores
-from fogtable.evals.report.table import Table
-from fogtable.evals.report.transcripts import Transcripts
+from fogtable.evals.results import Result
 from fogtable.evals.runs.run import Run
-from fogtable.evals.runs.summary import Summary
-from fogtable.evals.statistics.tally import Tally
+from fogtable.evals.statistics.tally import Tally, finest_measure, score_in
+
+_COLUMNS = (
+    *("index", "seat", "won", "ending", "lost_by", "stopped_by", "luck_free", "blunders", "graded"),
+    *("moves", "illegal_moves", "input_tokens", "output_tokens", "baseline_won"),
+    *("baseline_luck_free", "last_illegal_reply", "last_illegal_error", "abandoned", "level"),
+    *("reward", "blind_reward", "calls", "cut_off"),
+)
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
-def write_reports(run: Run) -> Summary:
+def write_reports(run: Run) -> Json:
+    """Gives the summary."""
     evaluation = run.suite.evaluation
-    tally, plots, mistakes, transcripts = Tally(), Plots(run), Mistakes(run), Transcripts(run)
-    sections = evaluation.sections()
+    tallies = [Tally(evaluation) for _ in run.entrants]
+    trends = [plots.Trends(run) for _ in run.entrants]
+    games, sections = Games(run), () if run.is_tournament else evaluation.sections()
     with (run.path / "games.csv").open("w", encoding="utf-8", newline="") as file:
-        parts = tally, plots, mistakes, transcripts, Table(file, run.settings.price)
-        for result in run.results():
-            for part in parts:
-                part.add(result)
-            for section in sections:
-                section.add(result.index, result)
-    for _, reply in run.unfinished_replies():
-        tally.add_unfinished(reply.spent)
-    summary = tally.summary(run)
-    run.write_summary(summary)
+        spreadsheet = _Spreadsheet(file, run)
+        for sheet in run.sheets():
+            games.add(sheet)
+            for entrant, result in sheet.seated:
+                tallies[entrant].add(result)
+                trends[entrant].add(result)
+                spreadsheet.add(entrant, result)
+                for section in sections:
+                    section.add(result.index, result)
+    for entrant, spent in run.unfinished_spending():
+        tallies[entrant].add_unfinished(spent)
+    summaries = [tally.summary(run, entrant) for entrant, tally in enumerate(tallies)]
+    measure = finest_measure(evaluation, run.has_payoffs, run.settings.luck_free)
+    losses = [each.losses for each in trends]
+    summary = _ranked(run, measure, summaries, losses) if run.is_tournament else summaries[0]
+    (run.path / "summary.json").write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
     write_page(
         run.path / "report.html",
-        "report.html",
-        settings=run.settings,
+        "tournament.html" if run.is_tournament else "report.html",
+        run=run,
         evaluation=evaluation,
+        measure=measure,
         summary=summary,
-        figures=text.figures(summary),
-        cautions=list(text.cautions(summary)),
-        scores=list(scores(summary)),
-        plots=plots,
+        cautions=list(text.cautions(summaries)),
+        scores=plots.scores(run, measure, summary),
+        trends=trends,
         sections=sections,
-        mistakes=mistakes.worst(),
-        refusals=mistakes.refusals,
-        transcripts=transcripts,
+        games=games,
     )
     return summary
+
+
+def _ranked(
+    run: Run, measure: Measure, summaries: Sequence[Json], losses: Sequence[Counter[str]]
+) -> Json:
+    """A tournament's summary. Equal scores stay in the order that their agents were given."""
+
+    def worst_last(standing: Json) -> tuple[bool, float]:
+        found = score_in(standing, measure)
+        return not found, -found[0] if found else 0
+
+    standings = [
+        {**summary, "entrant": entrant, "losses": dict(lost.most_common())}
+        for entrant, (summary, lost) in enumerate(zip(summaries, losses, strict=True), 1)
+    ]
+    return {
+        "game": run.suite.game.kind,
+        "seed": run.settings.seed,
+        "games": run.finished,
+        "unfinished": run.unfinished,
+        "measure": measure.name,
+        "ranking": sorted(standings, key=worst_last),
+    }
+
+
+class _Spreadsheet:
+    """games.csv: a row for each agent's part in each game."""
+
+    def __init__(self, file: IO[str], run: Run) -> None:
+        self._rows, self._run = csv.writer(file), run
+        payoff = [PAYOFF.name] * run.has_payoffs
+        self._columns = [*_COLUMNS, *payoff, *columns_of(run.suite.evaluation)]
+        self._rows.writerow([*self._columns, "cost", *["entrant", "agent"] * run.is_tournament])
+
+    def add(self, entrant: int, result: Result) -> None:
+        settings = self._run.entrants[entrant]
+        cost = settings.price.of(result.spent) if settings.price else None
+        who = [entrant + 1, settings.agent] * self._run.is_tournament
+        self._rows.writerow(map(_cell, [*map(result.figure, self._columns), cost, *who]))
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet runs text that starts like a formula, unless a quote comes first."""
+    if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    return int(value) if isinstance(value, bool) else value

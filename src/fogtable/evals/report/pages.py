@@ -28,5 +28,6 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(percent=text.percent, span=text.span, spaced=text.spaced)
+    templates.filters.update(percent=text.percent, spaced=text.spaced)
+    templates.globals.update(text=text)
     return templates

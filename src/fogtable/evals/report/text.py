@@ -1,10 +1,21 @@
 """Figures in plain words, for the terminal and the report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from fogtable.core.english import count
-from fogtable.evals.runs.summary import Reward, Summary
+from fogtable.core.evaluation import Evaluation, Measure
+from fogtable.core.game import Json
+from fogtable.evals.measures import (
+    BLUNDER_RATE,
+    LUCK_FREE,
+    PAYOFF,
+    REWARD,
+    WIN_RATE,
+    measures_of,
+    own_measures,
+)
+from fogtable.evals.statistics.tally import finest_measure, score_in
 
 _CAPS = {"move_cap": "--max-moves", "token_cap": "--max-tokens"}
 
@@ -15,82 +26,106 @@ class Figure(NamedTuple):
     remark: str
 
 
-def figures(summary: Summary) -> list[Figure]:
-    if reward := summary["reward"]:
-        levels = (_reward(f"Level {name}", each) for name, each in summary["levels"].items())
-        return [_reward("Reward", reward), *levels, *_spending(summary)]
-    return [*_scores(summary), *_faults(summary), *_spending(summary)]
+def summary_text(evaluation: Evaluation, summary: Json) -> str:
+    """A run's summary, or a tournament's."""
+    if ranking := summary.get("ranking"):
+        lines = [f"{count(summary['games'], 'game')}, seed {summary['seed']} (95% intervals)"]
+        agents = [each["agent"] for each in sorted(ranking, key=lambda each: each["entrant"])]
+        for place, each in enumerate(ranking, 1):
+            lines.append(f"{place}. {entrant_names(agents)[each['entrant'] - 1]}")
+            lines += _lines(evaluation, each, Losses=each["losses"])
+    else:
+        lines = [
+            f"{summary['agent']} on {summary['suite']}, seed {summary['seed']} (95% intervals)"
+        ]
+        lines += _lines(evaluation, summary, Endings=summary["endings"], Deaths=summary["deaths"])
+    return "\n".join([*lines, *cautions(ranking or [summary])])
 
 
-def cautions(summary: Summary) -> Iterator[str]:
-    """What a reader must know before trusting the figures."""
-    if unfinished := summary["unfinished"]:
+def entrant_names(agents: Sequence[str]) -> list[str]:
+    """An agent that entered twice is told apart by its number."""
+    return [each + f" #{n}" * (agents.count(each) > 1) for n, each in enumerate(agents, 1)]
+
+
+def cautions(summaries: Sequence[Json]) -> Iterator[str]:
+    """What a reader must know before trusting the figures of a run's entrants."""
+    if unfinished := summaries[0]["unfinished"]:
         yield f"Unfinished, and counted neither as wins nor losses: {count(unfinished, 'game')}."
     for cap, option in _CAPS.items():
-        if capped := summary["stopped"].get(cap):
+        if capped := sum(each["stopped"].get(cap, 0) for each in summaries):
             yield f"Stopped by {option}, and counted as lost: {count(capped, 'game')}."
-    if cut_off := summary["cut_off"]:
+    if cut_off := sum(each["cut_off"] or 0 for each in summaries):
         yield (
             f"Replies cut off at their length limit: {cut_off:,}. "
             "To give the model more room, raise -G max_tokens."
         )
 
 
-def summary_text(summary: Summary) -> str:
-    lines = [f"{summary['agent']} on {summary['suite']}, seed {summary['seed']} (95% intervals)"]
-    lines += [f"  {name:<22}{value:>10}  {remark}" for name, value, remark in figures(summary)]
-    for name, counts in (("Endings", summary["endings"]), ("Deaths", summary["deaths"])):
-        if counts:
-            listed = ", ".join(f"{times:,} {spaced(kind)}" for kind, times in counts.items())
-            lines.append(f"  {name}: {listed}")
-    return "\n".join([*map(str.rstrip, lines), *cautions(summary)])
+def shown_measures(evaluation: Evaluation) -> list[Measure]:
+    """In the order in which a reader wants them. A puzzle's wins say less than its reward."""
+    general = [measures_of(evaluation)[PAYOFF.name], WIN_RATE, LUCK_FREE, REWARD, BLUNDER_RATE]
+    return [*([REWARD] if evaluation.is_puzzle else general), *own_measures(evaluation)]
 
 
-def _reward(name: str, reward: Reward) -> Figure:
-    remark = f"{span(reward['interval'])}; {count(reward['games'], 'puzzle')}"
-    blind = "" if reward["blind"] is None else f"; a blind guess earns {percent(reward['blind'])}"
-    return Figure(name, percent(reward["mean"]), remark + blind)
+def figures(evaluation: Evaluation, summary: Json) -> Iterator[Figure]:
+    for measure in shown_measures(evaluation):
+        if found := score_in(summary, measure):
+            remarks = [span(measure, found[1]), *_remarks(evaluation, measure, summary)]
+            value = f"{found[0]:,.10g}" if measure.combine == "total" else show(measure, found[0])
+            yield Figure(measure.label, value, "; ".join(filter(None, remarks)))
+        if measure is LUCK_FREE and summary["baseline"]:
+            yield from _baseline(evaluation, summary["baseline"])
+        for name, level in summary["levels"].items() if measure is REWARD else ():
+            remarks = [span(REWARD, level["interval"]), *_reward_remarks(evaluation, level)]
+            yield Figure(f"Level {name}", percent(level["mean"]), "; ".join(remarks))
+    yield from _conduct(summary)
 
 
-def _scores(summary: Summary) -> Iterator[Figure]:
-    if (win_rate := summary["win_rate"]) is not None:
-        won = f"{summary['wins']:,} of {count(summary['games'], 'game')}"
-        yield Figure("Win rate", percent(win_rate), f"{span(summary['interval'])}; {won}")
-    if free := summary["luck_free"]:
-        yield Figure("Luck-free score", percent(free["score"]), span(free["interval"]))
-    if best := summary["baseline"]:
-        name, gap = f"{best['agent'].capitalize()}, same deals", best["gap"]
-        if free := best["luck_free"]:
-            yield Figure(name, percent(free["score"]), f"{span(free['interval'])}; luck-free")
-        else:
-            yield Figure(name, percent(best["win_rate"] or 0), span(best["interval"]))
-        remark = f"{points_span(gap['interval'])} points; paired by deal"
-        yield Figure(f"Gap to {best['agent']}", points(gap["difference"]), remark)
-    if cleared := summary["cleared"]:
-        yield Figure("Board cleared", percent(cleared["share"]), span(cleared["interval"]))
+def _lines(evaluation: Evaluation, summary: Json, **counts: Mapping[str, int]) -> Iterator[str]:
+    for name, value, remark in figures(evaluation, summary):
+        yield f"  {name:<22}{value:>10}  {remark}".rstrip()
+    for name, kinds in counts.items():
+        if kinds:
+            yield f"  {name}: {', '.join(f'{n:,} {spaced(kind)}' for kind, n in kinds.items())}"
 
 
-def _faults(summary: Summary) -> Iterator[Figure]:
-    blunders = summary["blunders"]
-    if (rate := blunders["rate"]) is not None:
-        made = f"{blunders['count']:,} in {count(blunders['graded'], 'graded move')}"
-        yield Figure("Blunder rate", percent(rate), f"{span(blunders['interval'])}; {made}")
-    if risk := summary["excess_risk"]:
-        remark = "{:.2f} to {:.2f} mines a game".format(*risk["interval"])
-        if risk["games"] < summary["games"]:
-            remark += f"; known for {count(risk['games'], 'game')}"
-        elif reckless := summary["reckless"]:
-            remark += f"; reckless guesses: {reckless:,}"
-        yield Figure("Excess risk", f"{risk['mean']:.2f}", remark)
+def _remarks(evaluation: Evaluation, measure: Measure, summary: Json) -> Iterator[str]:
+    if measure is WIN_RATE:
+        yield f"{summary['wins']:,} of {count(summary['games'], 'game')}"
+    elif measure is BLUNDER_RATE:
+        blunders = summary["blunders"]
+        yield f"{blunders['count']:,} in {count(blunders['graded'], 'graded move')}"
+    elif measure is REWARD:
+        yield from _reward_remarks(evaluation, summary["reward"])
+    elif (known := known_for(summary, measure)) < summary["games"]:
+        yield f"known for {count(known, 'game')}"
+
+
+def known_for(summary: Json, measure: Measure) -> int:
+    """How many of the games have a measure."""
+    figure = summary.get(measure.name)
+    return int((figure if isinstance(figure, dict) and "games" in figure else summary)["games"])
+
+
+def _reward_remarks(evaluation: Evaluation, reward: Json) -> Iterator[str]:
+    yield count(reward["games"], noun(evaluation))
+    if reward["blind"] is not None:
+        yield f"a blind guess earns {percent(reward['blind'])}"
+
+
+def _baseline(evaluation: Evaluation, best: Json) -> Iterator[Figure]:
+    measure = finest_measure(evaluation, PAYOFF.name in best, bool(best["luck_free"]))
+    found, gap = score_in(best, measure), best["gap"]
+    assert found
+    remark = span(measure, found[1]) + ("" if measure is WIN_RATE else f"; {measure.label.lower()}")
+    yield Figure(f"{best['agent'].capitalize()}, same deals", show(measure, found[0]), remark)
+    remark = f"{gap_span(measure, gap['interval'])} {gap_unit(measure)}; paired by deal"
+    yield Figure(f"Gap to {best['agent']}", show_gap(measure, gap["difference"]), remark)
+
+
+def _conduct(summary: Json) -> Iterator[Figure]:
     if abandoned := summary["abandoned"]:
         yield Figure("Abandoned", f"{abandoned:,}", "games that met a limit before their end")
-    if swaps := summary["swaps"]:
-        faults = blunders["count"] + summary["illegal_moves"]
-        remark = f"of {faults:,} blunders and illegal moves; some are chance"
-        yield Figure("Likely x/y swaps", f"{swaps:,}", remark)
-
-
-def _spending(summary: Summary) -> Iterator[Figure]:
     played, tokens = f"beside {count(summary['moves'], 'legal one')}", summary["tokens"]
     yield Figure("Illegal moves", f"{summary['illegal_moves']:,}", played)
     spent, calls = tokens["input"] + tokens["output"], summary["calls"]
@@ -102,24 +137,36 @@ def _spending(summary: Summary) -> Iterator[Figure]:
         yield Figure("Cost", dollars(cost), "")
 
 
+def noun(evaluation: Evaluation) -> str:
+    return "puzzle" if evaluation.is_puzzle else "game"
+
+
+def show(measure: Measure, value: float) -> str:
+    return percent(value) if measure.combine == "share" else f"{value:,.2f}"
+
+
+def span(measure: Measure, interval: Sequence[float]) -> str:
+    return f"{' to '.join(show(measure, end) for end in interval)} {measure.unit}".strip()
+
+
+def show_gap(measure: Measure, difference: float) -> str:
+    return f"{100 * difference:+.1f}" if measure.combine == "share" else f"{difference:+,.2f}"
+
+
+def gap_span(measure: Measure, interval: Sequence[float]) -> str:
+    return " to ".join(show_gap(measure, end) for end in interval)
+
+
+def gap_unit(measure: Measure) -> str:
+    return {"share": "points", "mean": measure.unit}.get(measure.combine) or "a game"
+
+
 def dollars(amount: float) -> str:
     return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
 
 
 def percent(share: float) -> str:
     return f"{share:.2%}" if 0.00005 <= share < 0.01 else f"{share:.1%}"
-
-
-def span(interval: Sequence[float]) -> str:
-    return " to ".join(map(percent, interval))
-
-
-def points(difference: float) -> str:
-    return f"{100 * difference:+.1f}"
-
-
-def points_span(interval: Sequence[float]) -> str:
-    return " to ".join(map(points, interval))
 
 
 def spaced(name: str) -> str:

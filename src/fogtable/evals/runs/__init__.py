@@ -1,1 +1,1 @@
-"""A run's settings and results, and the folder that keeps them."""
+"""The folder that keeps a run or a tournament."""

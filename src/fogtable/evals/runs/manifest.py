@@ -1,64 +1,100 @@
 """run.json: what a run is, and so what it may be resumed with."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import NamedTuple
 
 from pydantic import BaseModel, Field, TypeAdapter
 
 from fogtable import __version__
-from fogtable.core.errors import malformed
+from fogtable.core.english import count
+from fogtable.core.errors import damaged, malformed
 from fogtable.evals.runs.jsonl import checked, parse, write
-from fogtable.evals.runs.settings import MAX_GAMES, Settings
+from fogtable.evals.settings import MAX_GAMES, Settings
+from fogtable.evals.suites import stored_name
 
-_MAX_BYTES = 2**21
-_MAKERS = {"fogtable.run": "fogtable eval", "fogtable.tournament": "fogtable tournament"}
+_MAX_BYTES = 2**24
 
 
-class Header(BaseModel):
-    format: str
+class _Format(NamedTuple):
+    name: str
     version: int
-    written_by: str = f"fogtable {__version__}"
+    """Earlier ones have fewer settings, whose defaults say how they were played."""
+    command: str
+
+
+_RUN = _Format("fogtable.run", 3, "fogtable eval")
+_TOURNAMENT = _Format("fogtable.tournament", 2, "fogtable tournament")
+
+
+class Manifest(BaseModel):
     games: int = Field(ge=1, le=MAX_GAMES)
+    entrants: list[Settings] = Field(min_length=1)
 
 
-class Manifest(Header):
-    format: Literal["fogtable.run"] = "fogtable.run"
-    version: int = 2
-    """Version 1 has fewer settings, whose defaults say how it was played."""
-    settings: Settings
-
-
-AnyManifest = TypeVar("AnyManifest", bound=Header)
-
-
-def read_manifest(folder: Path, kind: type[AnyManifest]) -> AnyManifest:
+def read_manifest(folder: Path) -> Manifest:
     path = folder / "run.json"
-    wanted, version = (kind.model_fields[name].default for name in ("format", "version"))
     if not path.is_file():
-        raise malformed(f"{folder} is not a run: it has no run.json. {_MAKERS[wanted]} makes one.")
+        raise malformed(f"{folder} is not a run: it has no run.json. {_RUN.command} makes one.")
     with path.open("rb") as file:
         data = parse(file.read(_MAX_BYTES), str(path))
-    found = str(data.get("format")) if isinstance(data, dict) else ""
-    if found not in _MAKERS:
-        raise malformed(f'{folder} is not a run: its run.json lacks "format": "{wanted}".')
-    if found != wanted:
-        raise malformed(f"{folder} was made by {_MAKERS[found]}, not by {_MAKERS[wanted]}.")
-    if data.get("version") not in range(1, version + 1):
+    named = data.get("format") if isinstance(data, dict) else None
+    found = next((each for each in (_RUN, _TOURNAMENT) if each.name == named), None)
+    if not found:
+        raise malformed(f'{folder} is not a run: its run.json lacks "format": "{_RUN.name}".')
+    if data.get("version") not in range(1, found.version + 1):
         raise malformed(
-            f"This Fogtable reads runs up to version {version}. Upgrade it to read {folder}."
+            f"This Fogtable reads {found.name} up to version {found.version}. "
+            f"Upgrade it to read {folder}."
         )
-    return checked(TypeAdapter(kind), data, f"{path} is damaged: run")
+    subject = f"{path} is damaged: run"
+    if found is _RUN:
+        only = checked(TypeAdapter(Settings), data.get("settings"), f"{subject}.settings")
+        data["entrants"] = [only]
+    manifest = checked(TypeAdapter(Manifest), data, subject)
+    if _format_of(manifest.entrants) is not found:
+        raise damaged(f"{subject}.entrants has only one.")
+    # Older folders have a plug-in's suite by its bare name.
+    suite = {"suite": stored_name(manifest.entrants[0].suite)}
+    manifest.entrants = [each.model_copy(update=suite) for each in manifest.entrants]
+    return manifest
 
 
-def write_manifest(folder: Path, manifest: Header) -> None:
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    name, version, _ = found = _format_of(manifest.entrants)
+    data = {"format": name, "version": version, "written_by": f"fogtable {__version__}"}
+    stored = manifest.model_dump(mode="json")
+    if found is _RUN:
+        (stored["settings"],) = stored.pop("entrants")
     draft = folder / "run.json.new"
     with draft.open("wb") as file:
-        write(file, manifest.model_dump_json(indent=2).encode() + b"\n")
+        write(file, json.dumps(data | stored, indent=2).encode() + b"\n")
     draft.replace(folder / "run.json")
 
 
-def check_unchanged(folder: Path, stored: Settings, asked: Settings, same_agent: bool) -> None:
+def resumed(
+    folder: Path, stored: Sequence[Settings], asked: Sequence[Settings], same_agent: bool
+) -> list[Settings]:
+    """The settings with which to go on in a folder that has results, or `Rejected`."""
+    if (was := _format_of(stored)) is not (now := _format_of(asked)):
+        raise malformed(f"{folder} was made by {was.command}, not by {now.command}.")
+    if len(stored) != len(asked):
+        raise malformed(
+            f"{folder} holds a tournament of {count(len(stored), 'agent')}. "
+            "Repeat its agents to resume it, or give --out a new folder."
+        )
+    pairs = list(zip(stored, asked, strict=True))
+    for before, after in pairs:
+        _check_unchanged(folder, before, after, same_agent)
+    return [new.model_copy(update={"price": new.price or old.price}) for old, new in pairs]
+
+
+def _format_of(entrants: Sequence[Settings]) -> _Format:
+    return _RUN if len(entrants) == 1 else _TOURNAMENT
+
+
+def _check_unchanged(folder: Path, stored: Settings, asked: Settings, same_agent: bool) -> None:
     before = stored.model_dump()
     changes = [
         "the prompt was another"

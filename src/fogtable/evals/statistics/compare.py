@@ -1,37 +1,27 @@
 """Runs ranked by one measure, over the deals that they have all finished."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TypedDict
 
+from fogtable.core.english import listed
 from fogtable.core.errors import malformed
-from fogtable.core.intervals import wilson
-from fogtable.evals.runs.result import Result
+from fogtable.core.evaluation import Measure
+from fogtable.core.game import Json
+from fogtable.core.validation import quote
+from fogtable.evals.measures import LUCK_FREE, PAYOFF, built_in_evaluations, find_measure, value_of
+from fogtable.evals.results import Result
 from fogtable.evals.runs.run import Run
-from fogtable.evals.runs.summary import Summary
-from fogtable.evals.statistics.conditions import check_same_deals, missing_games, other_settings
-from fogtable.evals.statistics.measures import LUCK_FREE, REWARD, WIN_RATE, Measure
 from fogtable.evals.statistics.pairs import Difference, differences
-from fogtable.evals.statistics.tally import Tally
+from fogtable.evals.statistics.tally import Tally, finest_measure
 
 MAX_RUNS = 200
 MOST_ABANDONED = 0.05
 
-_SWAPS_BY_CHANCE = 0.5
-"""By chance alone, the mirrored cell is safe for up to a third of a player's bad moves."""
-
-
-class Standing(TypedDict):
-    run: str
-    agent: str
-    score: float | None
-    interval: list[float]
-    marked: bool
-    """It is ranked last, since its caution may come from giving up."""
-    losses: dict[str, int]
-    likely_swap: bool
-    summary: Summary
+_LIMITS = ("retries", "max_moves", "max_tokens")
 
 
 class Pair(Difference):
@@ -42,29 +32,31 @@ class Pair(Difference):
 class Comparison(TypedDict):
     measure: str
     games: int
-    ranking: list[Standing]
+    ranking: list[Json]
+    """Each run's standing, with a flag for each of the game's findings."""
     pairs: list[Pair]
     warnings: list[str]
 
 
-class Side(TypedDict):
-    agent: str
-    score: float | None
+def open_runs(folders: Sequence[Path]) -> list[Run]:
+    """Runs that can be compared, or `Rejected`."""
+    if not 2 <= len(folders) <= MAX_RUNS:
+        raise malformed(f"compare takes from 2 to {MAX_RUNS} runs, not {len(folders):,}.")
+    runs = list(map(Run, folders))
+    for run in runs:
+        if run.is_tournament:
+            raise malformed(f"{run.path} was made by fogtable tournament, not by fogtable eval.")
+        _check_same_deals(runs[0], run)
+    return runs
 
 
-class Duel(Comparison, Difference):
-    """Two runs' one pair also stands at the top."""
-
-    first: Side
-    second: Side
-
-
-def compare_runs(runs: Sequence[Run], asked: Measure | None = None) -> Comparison:
-    for other in runs[1:]:
-        check_same_deals(runs[0], other)
-    measure = asked or _finest_measure(runs)
+def compare_runs(runs: Sequence[Run], asked: str | None = None) -> Comparison:
+    evaluation = runs[0].suite.evaluation
+    has_payoffs = any(run.has_payoffs for run in runs)
+    finest = finest_measure(evaluation, has_payoffs, all(run.settings.luck_free for run in runs))
+    measure = finest if asked is None else find_measure(evaluation, asked)
     deals = partial(_measured, runs, measure)
-    tallies, losses = [Tally() for _ in runs], [Counter[str]() for _ in runs]
+    tallies, losses = [Tally(evaluation) for _ in runs], [Counter[str]() for _ in runs]
     for games in deals():
         for tally, lost, game in zip(tallies, losses, games, strict=True):
             tally.add(game)
@@ -75,45 +67,35 @@ def compare_runs(runs: Sequence[Run], asked: Measure | None = None) -> Compariso
     if not counted:
         raise malformed(_why_no_games(runs, measure))
     if all(each["score"] is None for each in standings):
-        raise malformed("No run has a graded move, and so none has a blunder rate to compare.")
-    found = differences(measure, len(runs), deals)
-    comparison: Comparison = {
+        lacking = "payoffs" if measure.name == PAYOFF.name else "a graded move"
+        raise malformed(f"No run has {lacking}, and so none has a {measure.name} to compare.")
+    return {
         "measure": measure.name,
         "games": counted,
         "ranking": sorted(standings, key=partial(_order, measure)),
         "pairs": [
             {"first": str(runs[one].path), "second": str(runs[other].path), **difference}
-            for (one, other), difference in found.items()
+            for (one, other), difference in differences(measure, len(runs), deals).items()
         ],
         "warnings": list(_warnings(runs, measure, counted, is_asked=asked is not None)),
     }
-    if len(runs) > 2:
-        return comparison
-    first, second = (Side(agent=each["agent"], score=each["score"]) for each in standings)
-    duel: Duel = {**found[0, 1], "first": first, "second": second, **comparison}
-    return duel
-
-
-def _finest_measure(runs: Sequence[Run]) -> Measure:
-    if runs[0].suite.evaluation.is_puzzle:
-        return REWARD
-    return LUCK_FREE if all(run.settings.luck_free for run in runs) else WIN_RATE
 
 
 def _shared(runs: Sequence[Run]) -> Iterator[tuple[Result, ...]]:
     def results(run: Run) -> Iterator[Result]:
-        return (game for game in run.results() if all(each.has(game.index) for each in runs))
+        shared = (sheet for sheet in run.sheets() if all(each.has(sheet.index) for each in runs))
+        return (result for sheet in shared for _, result in sheet.seated)
 
     return zip(*map(results, runs), strict=True)
 
 
 def _measured(runs: Sequence[Run], measure: Measure) -> Iterator[tuple[Result, ...]]:
-    return (games for games in _shared(runs) if None not in map(measure.of_game, games))
+    return (games for games in _shared(runs) if None not in map(partial(value_of, measure), games))
 
 
 def _why_no_games(runs: Sequence[Run], measure: Measure) -> str:
     for games in _shared(runs):
-        lacking = runs[list(map(measure.of_game, games)).index(None)]
+        lacking = runs[[value_of(measure, game) for game in games].index(None)]
         cause = (
             "It was played without --luck-free"
             if measure is LUCK_FREE
@@ -123,35 +105,94 @@ def _why_no_games(runs: Sequence[Run], measure: Measure) -> str:
     return "The runs have no finished game in common. Resume them first."
 
 
-def _standing(measure: Measure, run: Run, tally: Tally, losses: Counter[str]) -> Standing:
+def _standing(measure: Measure, run: Run, tally: Tally, losses: Counter[str]) -> Json:
     summary = tally.summary(run)
-    score, interval = measure.of_run(summary) or (None, [])
-    bad_moves = summary["blunders"]["count"] + summary["illegal_moves"]
-    swaps = min(summary["swaps"] or 0, bad_moves)
+    score, interval = tally.estimate(measure) or (None, [])
+    gives_up = summary["abandoned"] > MOST_ABANDONED * summary["games"]
     return {
         "run": str(run.path),
         "agent": run.settings.agent,
         "score": score,
         "interval": interval,
-        "marked": measure.is_caution and summary["abandoned"] > MOST_ABANDONED * summary["games"],
+        # Giving up is a way to have little of anything, so such a run is ranked last.
+        "marked": measure.better == "lower" and gives_up,
         "losses": dict(losses.most_common()),
-        "likely_swap": wilson(swaps, bad_moves)[0] > _SWAPS_BY_CHANCE,
+        **{name: False for each in built_in_evaluations() for name in each.findings},
+        **{name: bool(find(summary)) for name, find in run.suite.evaluation.findings.items()},
         "summary": summary,
     }
 
 
-def _order(measure: Measure, standing: Standing) -> tuple[bool, bool, float]:
-    score = standing["score"] or 0
-    return standing["marked"], standing["score"] is None, score if measure.is_caution else -score
+def _order(measure: Measure, standing: Json) -> tuple[bool, bool, float]:
+    score = (standing["score"] or 0) * (1 if measure.better == "lower" else -1)
+    return standing["marked"], standing["score"] is None, score
 
 
 def _warnings(runs: Sequence[Run], measure: Measure, counted: int, is_asked: bool) -> Iterator[str]:
     shared = sum(all(run.has(index) for run in runs) for index in range(runs[0].games))
-    yield from missing_games(runs, shared)
+    yield from _missing_games(runs, shared)
     if unknown := shared - counted:
         yield f"Left out, since a run has no {measure.name} for them: {unknown:,} of the deals."
     if 0 < (luck_free := sum(run.settings.luck_free for run in runs)) < len(runs):
         some = "one run has" if luck_free == 1 else f"{luck_free} runs have"
         effect = "and such games take more calls" if is_asked else "so wins are compared"
         yield f"Only {some} luck-free scores, {effect}."
-    yield from other_settings(runs)
+    yield from _other_settings(runs)
+
+
+def _check_same_deals(first: Run, other: Run) -> None:
+    for name in ("suite", "seed", "config"):
+        if getattr(first.settings, name) == getattr(other.settings, name):
+            continue
+        if name == "config":
+            one, another = _own_config(first, other), _own_config(other, first)
+        else:
+            one, another = (quote(getattr(run.settings, name)) for run in (first, other))
+        raise malformed(
+            f"The runs were played on different deals: the {name} is {one} in {first.path} and "
+            f"{another} in {other.path}. Play both with one {name}."
+        )
+
+
+def _missing_games(runs: Sequence[Run], shared: int) -> Iterator[str]:
+    others = "the other run" if len(runs) == 2 else "another run"
+    for run in runs:
+        if run.unfinished:
+            yield f"{run.path} lacks {run.unfinished:,} of its games, and long games end last."
+        if extra := run.finished - shared:
+            yield f"Left out, since {others} lacks them: {extra:,} of {run.path}'s games."
+
+
+def _other_settings(runs: Sequence[Run]) -> Iterator[str]:
+    for name in _LIMITS:
+        if len(set(limits := [getattr(run.settings, name) for run in runs])) > 1:
+            yield f"The limits differ: {name} is {listed(f'{limit:,}' for limit in limits)}."
+    models = [run for run in runs if run.settings.is_model]
+    yield from _differing(runs, "batch")
+    for name in ("tools", "history", "generate"):
+        yield from _differing(models, name)
+    if len({run.settings.prompt for run in models}) > 1:
+        own = listed(run.path for run in models if run.settings.prompt)
+        yield f"The system prompts differ: --prompt was given for {own}."
+
+
+def _differing(runs: Sequence[Run], name: str) -> Iterator[str]:
+    groups: dict[str, list[str]] = {}
+    for run in runs:
+        value = json.dumps(getattr(run.settings, name), sort_keys=True)
+        groups.setdefault(value, []).append(str(run.path))
+    if len(groups) > 1:
+        values = "; ".join(f"{value} in {listed(paths)}" for value, paths in groups.items())
+        yield f"The settings differ: {name} is {values}."
+
+
+def _own_config(run: Run, other: Run) -> str:
+    """The part that the other run does not share."""
+    own, others = _config(run), _config(other)
+    names = (name for name in own | others if own.get(name) != others.get(name))
+    return " ".join(f"{name}={quote(own.get(name))}" for name in names)
+
+
+def _config(run: Run) -> Json:
+    game = run.suite.game
+    return game.dump_config(game.read_config(run.suite.config))

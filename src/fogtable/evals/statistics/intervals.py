@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import sqrt
+from math import inf, sqrt
 from statistics import NormalDist
 
 Interval = tuple[float, float]
@@ -17,18 +17,21 @@ _MOST_GAMES = 10**9
 
 @dataclass
 class Sample:
-    """Values seen so far, kept as their count and the sums of their first three powers."""
+    """Values seen so far, kept as their count, their extremes and the sums of three powers."""
 
     count: float = 0
     total: float = 0
     squares: float = 0
     cubes: float = 0
+    least: float = inf
+    most: float = -inf
 
     def add(self, value: float, times: float = 1) -> None:
         self.count += times
         self.total += times * value
         self.squares += times * value**2
         self.cubes += times * value**3
+        self.least, self.most = min(self.least, value), max(self.most, value)
 
     @property
     def mean(self) -> float:
@@ -37,6 +40,12 @@ class Sample:
     @property
     def variance(self) -> float:
         return max(0.0, self.squares / self.count - self.mean**2)
+
+    def span(self, usual: Interval) -> Interval:
+        """The usual range of a value, widened to those seen. What can be won can be lost."""
+        least, most = min(usual[0], self.least), max(usual[1], self.most)
+        reach = max(-self.least, self.most)
+        return (min(least, -reach), max(most, reach)) if least < 0 < most else (least, most)
 
     def interval(self, least: float = 0.0, most: float = 1.0, z: float = _Z) -> Interval:
         """For the mean of values that can range from `least` to `most`, however skewed."""
@@ -67,6 +76,11 @@ class Sample:
         """A sample of the same shape, `factor` times as large."""
         sums = (self.count, self.total, self.squares, self.cubes)
         return Sample(*(factor * each for each in sums))
+
+
+def widest_gap(one: Interval, other: Interval) -> Interval:
+    """The range of a value from one range minus a value from the other."""
+    return one[0] - other[1], one[1] - other[0]
 
 
 def shared_z(intervals: int) -> float:

@@ -4,10 +4,16 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 from typing import Any, TypedDict, TypeVar
 
-from fogtable.evals.runs.result import Result
-from fogtable.evals.statistics.intervals import Interval, Sample, games_to_settle, shared_z
-from fogtable.evals.statistics.measures import BLUNDER_RATE, EXCESS_RISK, Measure
-from fogtable.evals.statistics.tally import RISKY_GAME
+from fogtable.core.evaluation import Measure
+from fogtable.evals.measures import BLUNDER_RATE, value_of
+from fogtable.evals.results import Result
+from fogtable.evals.statistics.intervals import (
+    Interval,
+    Sample,
+    games_to_settle,
+    shared_z,
+    widest_gap,
+)
 
 Deals = Callable[[], Iterable[Sequence[Result]]]
 """Gives, as often as it is called, each deal's results: one from each run."""
@@ -47,21 +53,27 @@ class _Mean:
     """What one game can add to a run's mean."""
 
     def __init__(self, measure: Measure) -> None:
-        self.value = measure.of_game
-        self.ceiling = RISKY_GAME if measure is EXCESS_RISK else 1.0
+        self._measure, self._seen = measure, Sample()
 
     def add(self, game: Result) -> None:
-        self.ceiling = max(self.ceiling, self.value(game) or 0)
+        self._seen.add(self.value(game) or 0)
+
+    def value(self, game: Result) -> float | None:
+        return value_of(self._measure, game)
+
+    @property
+    def span(self) -> Interval:
+        return self._seen.span(self._measure.span)
 
     def extremes(self, other: "_Mean") -> Interval:
         """The least and the most that one more deal could add to this run minus the other."""
-        return -other.ceiling, self.ceiling
+        return widest_gap(self.span, other.span)
 
 
 class _Rate:
     """Blunders per move as a mean over games, each of which counts by how it pulls the ratio."""
 
-    ceiling = 1.0
+    span = 0.0, 1.0
 
     def __init__(self) -> None:
         self._games = self._blunders = self._graded = self._worst = self._longest = 0
@@ -100,11 +112,12 @@ def _difference(sample: Sample, one: _Scale, other: _Scale, z: float) -> Differe
         return {"difference": None, "interval": None, "settled": False, "more_games": None}
     least, most = one.extremes(other)
     low, high = sample.interval(least, most, z)
+    floor, ceiling = widest_gap(one.span, other.span)
     games, settled = int(sample.count), low > 0 or high < 0
     needed = games if settled else games_to_settle(sample, least, most, z)
     return {
         "difference": sample.mean,
-        "interval": [max(low, -other.ceiling), min(high, one.ceiling)],
+        "interval": [max(low, floor), min(high, ceiling)],
         "settled": settled,
         "more_games": None if needed is None else needed - games,
     }

@@ -1,52 +1,72 @@
-"""A run's figures, added up game by game in a fixed amount of memory."""
+"""An entrant's figures, added up game by game in a fixed amount of memory.
+
+A summary is JSON, since its keys depend on the game's measures. docs/evaluation-statistics.md
+lists them.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from fogtable.core.evaluation import Evaluation, Measure
+from fogtable.core.game import Json
 from fogtable.core.intervals import wilson
-from fogtable.evals.runs.result import Result, Spent
+from fogtable.evals.measures import (
+    BLUNDER_RATE,
+    LUCK_FREE,
+    PAYOFF,
+    REWARD,
+    WIN_RATE,
+    columns_of,
+    measures_of,
+    own_measures,
+    value_of,
+)
+from fogtable.evals.results import Result, Spent
 from fogtable.evals.runs.run import Run
-from fogtable.evals.runs.settings import Settings
-from fogtable.evals.runs.summary import Baseline, Blunders, Mean, Reward, Scores, Summary
-from fogtable.evals.statistics.intervals import Sample, clustered_rate
+from fogtable.evals.statistics.intervals import Sample, clustered_rate, widest_gap
+from fogtable.evals.suites import short_name
 
-RISKY_GAME = 2.0
-"""The excess risk of a very bad game, which a short run may not have met."""
+Estimate = tuple[float, list[float]]
+"""A score and its interval."""
 
-_NAMELESS = Settings(agent="", suite="", seed="", max_moves=1)
-_COUNTS = ("moves", "illegal_moves", "abandoned", "reckless", "swaps", *Spent._fields)
+_COUNTS = ("moves", "illegal_moves", "abandoned", *Spent._fields)
+_BASELINE = {WIN_RATE: "baseline_won", LUCK_FREE: "baseline_luck_free", PAYOFF: "baseline_payoff"}
+_SCORE_KEYS = {LUCK_FREE.name: "score", REWARD.name: "mean", BLUNDER_RATE.name: "rate"}
 
 
 class Tally:
-    def __init__(self, results: Iterable[Result] = ()) -> None:
-        self._agent, self._baseline, self._gap = _Scores(), _Scores(), Sample()
-        self._cleared, self._excess_risk, self._riskiest = Sample(), Sample(), RISKY_GAME
-        self._rewards, self._levels = _Rewards(), defaultdict[str, _Rewards](_Rewards)
+    def __init__(self, evaluation: Evaluation, results: Iterable[Result] = ()) -> None:
+        self._evaluation, self._measures = evaluation, measures_of(evaluation)
+        self._own, self._baseline = (
+            defaultdict[str, Sample](Sample),
+            defaultdict[str, Sample](Sample),
+        )
+        self._gaps = defaultdict[str, Sample](Sample)
+        self._levels = defaultdict[str, Sample](Sample)
+        self._blind = defaultdict[str | None, Sample](Sample)
         self._counts, self._unknown = Counter[str](), set[str]()
         self._endings, self._deaths, self._stopped = Counter[str](), Counter[str](), Counter[str]()
         self._graded = Counter[tuple[int, int]]()
+        self._has_payoffs = False
         for result in results:
             self.add(result)
 
     def add(self, result: Result) -> None:
-        score = self._agent.add(result.won, result.luck_free)
-        if result.baseline_won is not None:
-            best = self._baseline.add(result.baseline_won, result.baseline_luck_free)
-            self._gap.add(score - best)
-        if result.cleared is not None:
-            self._cleared.add(result.cleared)
-        if result.excess_risk is not None:
-            self._excess_risk.add(result.excess_risk)
-            self._riskiest = max(self._riskiest, result.excess_risk)
-        if result.reward is not None:
-            self._rewards.add(result.reward, result.blind_reward)
-            if result.level:
-                self._levels[result.level].add(result.reward, result.blind_reward)
-        if result.lost_by:
-            self._deaths[result.lost_by] += 1
-        if result.stopped_by:
-            self._stopped[result.stopped_by] += 1
+        for name, measure in self._measures.items():
+            if (value := value_of(measure, result)) is not None:
+                self._own[name].add(value)
+        self._has_payoffs |= result.figure(PAYOFF.name) is not None
+        for measure, field in _BASELINE.items() if result.baseline_won is not None else ():
+            if (value := value_of(measure, result)) is not None:
+                self._baseline[measure.name].add(best := result.figure(field) or 0)
+                self._gaps[measure.name].add(value - best)
+        if result.reward is not None and result.level:
+            self._levels[result.level].add(result.reward)
+        for level in {None, result.level} if result.blind_reward is not None else ():
+            self._blind[level].add(result.blind_reward or 0)
         self._endings[result.ending] += 1
+        self._deaths.update(filter(None, [result.lost_by]))
+        self._stopped.update(filter(None, [result.stopped_by]))
         self._graded[result.blunders, result.graded] += 1
         for name in _COUNTS:
             if (count := getattr(result, name)) is None:
@@ -58,45 +78,86 @@ class Tally:
         """A game that does not count must be paid for all the same."""
         self._counts.update(spent._asdict())
 
-    def summary(self, run: Run | None = None) -> Summary:
-        """Without the run, its names are blank and its cost is unknown."""
-        settings = run.settings if run else _NAMELESS
-        counts, cleared, price = self._counts, self._cleared, settings.price
-        tokens = counts["input_tokens"], counts["output_tokens"]
+    def estimate(self, measure: Measure) -> Estimate | None:
+        """For one game, also where the summary has a total. None if no game has the measure."""
+        if measure is BLUNDER_RATE:
+            return score_in(self.figures(), measure)
+        return self._estimate(measure, self._own)
+
+    def figures(self) -> Json:
+        """The part of a summary that the results alone decide."""
+        counts = self._counts
         return {
-            **self._agent.scores(settings.agent),
-            "suite": settings.suite,
-            "seed": settings.seed,
-            "games": self._agent.games,
-            "cleared": {"share": cleared.mean, "interval": list(cleared.interval())}
-            if cleared.count
-            else None,
+            **self._scores(self._own),
+            "games": self._endings.total(),
+            **dict.fromkeys(columns_of(self._evaluation)),
+            **{each.name: self._combined(each) for each in own_measures(self._evaluation)},
             "blunders": self._blunders(),
-            "reckless": self._known("reckless"),
-            "excess_risk": _mean(self._excess_risk, self._riskiest)
-            if self._excess_risk.count
-            else None,
-            "swaps": self._known("swaps"),
-            "reward": self._rewards.reward() if self._rewards.earned.count else None,
-            "levels": {level: rewards.reward() for level, rewards in self._levels.items()},
-            "moves": counts["moves"],
-            "illegal_moves": counts["illegal_moves"],
-            "abandoned": counts["abandoned"],
+            "reward": self._reward(self._own[REWARD.name], None),
+            "levels": {level: self._reward(each, level) for level, each in self._levels.items()},
+            **{name: counts[name] for name in ("moves", "illegal_moves", "abandoned")},
             "endings": dict(self._endings.most_common()),
             "deaths": dict(self._deaths.most_common()),
             "stopped": dict(self._stopped.most_common()),
-            "calls": self._known("calls"),
-            "cut_off": self._known("cut_off"),
-            "tokens": {"input": tokens[0], "output": tokens[1]},
-            "cost": price.of(*tokens) if price else None,
-            "baseline": self._best(run.suite.baseline if run else None),
-            "unfinished": run.unfinished if run else 0,
+            **{n: None if n in self._unknown else counts[n] for n in ("calls", "cut_off")},
+            "tokens": {"input": counts["input_tokens"], "output": counts["output_tokens"]},
+            "baseline": self._best(),
         }
 
-    def _known(self, name: str) -> int | None:
-        return None if name in self._unknown else self._counts[name]
+    def summary(self, run: Run, entrant: int = 0) -> Json:
+        settings, figures = run.entrants[entrant], self.figures()
+        spent = Spent(*(self._counts[name] for name in Spent._fields))
+        best = figures["baseline"]
+        return {
+            "agent": settings.agent,
+            "suite": short_name(settings.suite),
+            "seed": settings.seed,
+            **figures,
+            "baseline": best and {"agent": run.suite.baseline, **best},
+            "cost": settings.price.of(spent) if settings.price else None,
+            "unfinished": run.unfinished,
+        }
 
-    def _blunders(self) -> Blunders:
+    def _estimate(self, measure: Measure, samples: dict[str, Sample]) -> Estimate | None:
+        sample = samples[measure.name]
+        if not sample.count or (measure.name == PAYOFF.name and not self._has_payoffs):
+            return None
+        if measure is WIN_RATE:
+            return sample.mean, list(wilson(sample.total, sample.count))
+        return sample.mean, list(sample.interval(*sample.span(measure.span)))
+
+    def _scores(self, samples: dict[str, Sample]) -> Json:
+        """Those that the baseline has too."""
+        rate, interval = self._estimate(WIN_RATE, samples) or (None, [0.0, 1.0])
+        free = self._estimate(LUCK_FREE, samples)
+        scores = {
+            "wins": int(samples[WIN_RATE.name].total),
+            "win_rate": rate,
+            "interval": interval,
+            "luck_free": free and {"score": free[0], "interval": free[1]},
+        }
+        paid = self._estimate(self._measures[PAYOFF.name], samples)
+        return scores | ({"payoff": {"mean": paid[0], "interval": paid[1]}} if paid else {})
+
+    def _combined(self, measure: Measure) -> Json | float | None:
+        sample, found = self._own[measure.name], self._estimate(measure, self._own)
+        if measure.combine == "total":  # A part of it would pass for the whole.
+            return sample.total if sample.count == self._endings.total() else None
+        games = {"games": int(sample.count)} if measure.combine == "mean" else {}
+        return {measure.combine: found[0], "interval": found[1], **games} if found else None
+
+    def _reward(self, earned: Sample, level: str | None) -> Json | None:
+        if not earned.count:
+            return None
+        blind = self._blind[level]
+        return {
+            "mean": earned.mean,
+            "interval": list(earned.interval()),
+            "games": int(earned.count),
+            "blind": blind.mean if blind.count else None,
+        }
+
+    def _blunders(self) -> Json:
         blunders = sum(bad * times for (bad, _), times in self._graded.items())
         graded = sum(moves * times for (_, moves), times in self._graded.items())
         return {
@@ -106,55 +167,31 @@ class Tally:
             "interval": list(clustered_rate(self._graded)),
         }
 
-    def _best(self, name: str | None) -> Baseline | None:
-        if not self._gap.count:
+    def _best(self) -> Json | None:
+        if not self._baseline[WIN_RATE.name].count:
             return None
-        return {
-            **self._baseline.scores(name or ""),
-            "gap": {"difference": self._gap.mean, "interval": list(self._gap.interval(-1, 1))},
-        }
+        scores = self._scores(self._baseline)
+        measure = finest_measure(self._evaluation, self._has_payoffs, bool(scores["luck_free"]))
+        gap, own, best = (each[measure.name] for each in (self._gaps, self._own, self._baseline))
+        interval = gap.interval(*widest_gap(own.span(measure.span), best.span(measure.span)))
+        return {**scores, "gap": {"difference": gap.mean, "interval": list(interval)}}
 
 
-class _Scores:
-    def __init__(self) -> None:
-        self.games = self.wins = 0
-        self._luck_free = Sample()
-
-    def add(self, won: bool, luck_free: float | None) -> float:
-        """Gives the game's most precise score."""
-        self.games += 1
-        self.wins += won
-        if luck_free is None:
-            return won
-        self._luck_free.add(luck_free)
-        return luck_free
-
-    def scores(self, agent: str) -> Scores:
-        free = self._luck_free
-        return {
-            "agent": agent,
-            "wins": self.wins,
-            "win_rate": self.wins / self.games if self.games else None,
-            "interval": list(wilson(self.wins, self.games)),
-            "luck_free": {"score": free.mean, "interval": list(free.interval())}
-            if free.count
-            else None,
-        }
+def finest_measure(evaluation: Evaluation, has_payoffs: bool, is_luck_free: bool) -> Measure:
+    """What agents are ranked by, unless another measure is asked for."""
+    if evaluation.is_puzzle:
+        return REWARD
+    if has_payoffs:
+        return measures_of(evaluation)[PAYOFF.name]
+    return LUCK_FREE if is_luck_free else WIN_RATE
 
 
-class _Rewards:
-    def __init__(self) -> None:
-        self.earned, self._blind = Sample(), Sample()
-
-    def add(self, reward: float, blind: float | None) -> None:
-        self.earned.add(reward)
-        if blind is not None:
-            self._blind.add(blind)
-
-    def reward(self) -> Reward:
-        return {**_mean(self.earned), "blind": self._blind.mean if self._blind.count else None}
-
-
-def _mean(sample: Sample, most: float = 1.0) -> Mean:
-    interval = list(sample.interval(0.0, most))
-    return {"mean": sample.mean, "interval": interval, "games": int(sample.count)}
+def score_in(summary: Json, measure: Measure) -> Estimate | None:
+    """A measure as a summary has it. A total has no interval."""
+    figure = summary.get("blunders" if measure is BLUNDER_RATE else measure.name)
+    if figure is None:
+        return None
+    if not isinstance(figure, dict):
+        return figure, summary["interval"] if measure is WIN_RATE else []
+    score = figure[_SCORE_KEYS.get(measure.name, measure.combine)]
+    return None if score is None else (score, figure["interval"])

@@ -6,10 +6,10 @@ import pytest
 
 from fogtable import Rejected
 from fogtable.core.evaluation import Mistake, Scene
-from fogtable.evals.play.scoring import finish
-from fogtable.evals.play.trial import Trial
-from fogtable.evals.play.turn import Reply
-from fogtable.evals.runs.settings import new_settings, suite_of
+from fogtable.evals.referee.dialogue import Reply
+from fogtable.evals.referee.scoring import result_of
+from fogtable.evals.referee.trial import Trial
+from fogtable.evals.settings import new_settings, suite_of
 from fogtable.games.minesweeper.evaluation.drawing import draw
 from fogtable.games.minesweeper.odds import exact_odds
 from fogtable.games.minesweeper.rules.actions import Action
@@ -68,7 +68,7 @@ def test_a_player_that_mixes_up_x_and_y_is_found_out():
             risk, action = safest(turn.view, swapped)
             return Reply([action if risk == 0 else safest(turn.view, False)[1]])
 
-        return finish(Trial(settings_of(), index).play(player)).result
+        return result_of(Trial(settings_of(), index).play(player), 1)
 
     swapping = [play(index, swapped=True) for index in range(12)]
     blunders, illegal = (

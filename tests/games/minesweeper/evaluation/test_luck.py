@@ -10,10 +10,10 @@ import pytest
 import fogtable
 from fogtable.core.evaluation import Suite
 from fogtable.core.registry import find_game
-from fogtable.evals.play.scoring import finish, is_won, luck_free_score
-from fogtable.evals.play.trial import Trial
-from fogtable.evals.play.turn import Reply
-from fogtable.evals.runs.settings import new_settings
+from fogtable.evals.referee.dialogue import Reply
+from fogtable.evals.referee.scoring import result_of, scores_of
+from fogtable.evals.referee.trial import Trial
+from fogtable.evals.settings import new_settings
 from fogtable.games.minesweeper.evaluation import luck
 from fogtable.games.minesweeper.odds import Budget, exact_odds
 from fogtable.games.minesweeper.rules.board import grid
@@ -47,6 +47,14 @@ def hasty(view):
     """A batch of two guesses, of which the first may open the second."""
     covered = [cell for cell, shown in enumerate(view.cells) if shown == "#"]
     return [careful(view), move("open", covered[-1])]
+
+
+def luck_free_score(trial):
+    return scores_of(trial, 1)["luck_free"]
+
+
+def is_won(trial):
+    return scores_of(trial, 1)["won"]
 
 
 def moves_of(player, view):
@@ -115,7 +123,7 @@ def test_the_plain_figures_are_those_of_a_plain_run():
             plain.play(plain.bot(bot))
             free.play(free.bot(bot))
             one, other = (
-                finish(each).result.model_dump(include=plain_figures) for each in (plain, free)
+                result_of(each, 1).model_dump(include=plain_figures) for each in (plain, free)
             )
             assert one == other
             assert (

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import cloudpickle  # type: ignore[import-untyped]
 
 from fogtable.core.errors import malformed
-from fogtable.evals.agents.failure import one_line
+from fogtable.evals.agents.base import one_line
 from fogtable.evals.agents.fingerprints import imported_files, is_installed
 
 MAX_CODE_BYTES = 4 * 2**20

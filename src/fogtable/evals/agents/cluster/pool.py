@@ -14,8 +14,8 @@ from distributed.comm.addressing import get_address_host_port
 from fogtable import __version__
 from fogtable.core.errors import malformed, misconfigured, unreachable
 from fogtable.core.validation import checked_text, quote
+from fogtable.evals.agents.base import AgentFailed
 from fogtable.evals.agents.cluster.job import Packer
-from fogtable.evals.agents.failure import AgentFailed
 
 T = TypeVar("T")
 

@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 from distributed import get_worker
 
 from fogtable.core.errors import Rejected
+from fogtable.evals.agents.base import AgentFailed
 from fogtable.evals.agents.cluster.job import Job
-from fogtable.evals.agents.failure import AgentFailed
 from fogtable.evals.agents.pools import Processes
 
 IDLE_SECONDS = 60.0

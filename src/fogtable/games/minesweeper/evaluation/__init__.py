@@ -10,7 +10,7 @@ from fogtable.core.evaluation import MAX_MOVES, Drawing, Evaluation, Figures, Re
 from fogtable.core.game import Json
 from fogtable.core.match import Match
 from fogtable.games.minesweeper.evaluation import drawing
-from fogtable.games.minesweeper.evaluation.figures import figures_of
+from fogtable.games.minesweeper.evaluation.figures import MEASURES, figures_of, likely_swap
 from fogtable.games.minesweeper.evaluation.luck import Luck
 from fogtable.games.minesweeper.review.grades import BLUNDERS
 from fogtable.games.minesweeper.rules.actions import Action
@@ -21,6 +21,8 @@ from fogtable.games.minesweeper.view import View
 class MinesweeperEvaluation(Evaluation):
     # Moving flags about would find the mines at no risk, so the flag win is off.
     config: ClassVar[Json] = {"flag_win": False}
+    measures = MEASURES
+    findings: ClassVar = {"likely_swap": likely_swap}
     blunders = BLUNDERS
     css = drawing.CSS
 

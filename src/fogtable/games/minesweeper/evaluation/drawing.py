@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fogtable.core.evaluation import Drawing, Scene
+from fogtable.core.evaluation import Drawing, Mistake, Scene
 from fogtable.games.minesweeper.rules.board import COVERED, FLAG, grid
 from fogtable.games.minesweeper.view import View
 
@@ -19,6 +19,15 @@ CSS = """
 _SIDE = 20
 
 
+class CellMistake(Mistake):
+    safe_cell: tuple[int, int] | None = None
+
+
+def safe_cell(scene: Scene) -> tuple[int, int] | None:
+    """A run's folder gives a mistake back in its general form."""
+    return CellMistake(**dict(scene.mistake)).safe_cell
+
+
 def draw(scene: Scene) -> Drawing:
     view, (kind, x, y, _) = scene.view, scene.action
     marks = [mark(x, y, "bad")]
@@ -28,7 +37,7 @@ def draw(scene: Scene) -> Drawing:
         around = shape.neighbours(y * view.width + x)
         marks += [mark(*shape.xy(c), "bad swept") for c in around if view.cells[c] == COVERED]
         caption += ", which opened the dashed cells"
-    if safe := scene.mistake.safe_cell:
+    if safe := safe_cell(scene):
         marks.append(mark(*safe, "good", is_round=True))
         caption += ". The green ring is a cell that was certainly safe"
     if scene.faced.cells != view.cells:

@@ -19,7 +19,7 @@ from fogtable.core.evaluation import (
 from fogtable.core.game import Json
 from fogtable.core.match import Match
 from fogtable.games.minesweeper.evaluation import drawing
-from fogtable.games.minesweeper.evaluation.drawing import board, mark
+from fogtable.games.minesweeper.evaluation.drawing import CellMistake, board, mark, safe_cell
 from fogtable.games.minesweeper.evaluation.puzzles import plot
 from fogtable.games.minesweeper.odds.proof import Proof, name_cell, name_proof, prove
 from fogtable.games.minesweeper.puzzles.fairness import ASKED, suspects
@@ -60,7 +60,7 @@ class SafestEvaluation(PuzzleEvaluation):
         best = sorted(map(position.shape.xy, position.best))
         marks = [mark(x, y, "bad"), *(mark(*place, "good", is_round=True) for place in best)]
         caption = "The red square is its answer, and a green ring a right one"
-        if safe := scene.mistake.safe_cell:
+        if safe := safe_cell(scene):
             numbers = _proof(position, safe).numbers
             marks += [mark(*position.shape.xy(number), "accent proof") for number in numbers]
             caption += f". The proof takes the {count(len(numbers), 'number')} in blue frames"
@@ -70,7 +70,7 @@ class SafestEvaluation(PuzzleEvaluation):
         position = Position(puzzle.view)
         figures.blind_reward = len(puzzle.best) / len(suspects(position))
         if answer and missed:
-            figures.worst_mistake = Mistake(
+            figures.worst_mistake = CellMistake(
                 action=1,
                 verdict=f"missed_at_level_{puzzle.level}",
                 cost=1,

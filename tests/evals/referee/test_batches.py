@@ -3,10 +3,10 @@
 import pytest
 
 import fogtable
-from fogtable.evals.play.scoring import finish, result_of
-from fogtable.evals.play.trial import Trial
-from fogtable.evals.play.turn import Reply
-from fogtable.evals.runs.settings import new_settings
+from fogtable.evals.referee.dialogue import Reply
+from fogtable.evals.referee.scoring import result_of
+from fogtable.evals.referee.trial import Trial
+from fogtable.evals.settings import new_settings
 from fogtable.games.minesweeper.odds import exact_odds
 
 
@@ -44,7 +44,7 @@ def test_a_later_move_never_undoes_a_mine():
     trial = trial_of(batch=True)
     cells = [{"type": "open", "x": x, "y": y} for y in range(10, 16) for x in range(30)]
     trial.submit(Reply(cells))
-    result = finish(trial).result
+    result = result_of(trial, 1)
     assert (result.ending, result.illegal_moves) == ("mine", 0)
     assert fogtable.verify(trial.match.record()).last_action_id == result.moves + 1 < 30
 
@@ -52,7 +52,7 @@ def test_a_later_move_never_undoes_a_mine():
 def test_a_batch_stops_at_the_move_cap():
     trial = trial_of(batch=True, max_moves=2)
     trial.submit(Reply([{"type": "flag", "x": x, "y": 15} for x in range(5)]))
-    result = finish(trial).result
+    result = result_of(trial, 1)
     assert (result.moves, result.ending, result.abandoned) == (2, "move_cap", True)
 
 
@@ -75,7 +75,7 @@ def test_a_batch_stops_when_the_turn_passes():
 
 
 def test_an_agents_illegal_moves_forfeit_only_its_own_seat():
-    trial = Trial(new_settings("table", "spy-alley", "1", retries=1), 0, seats=[1, 2, 3, 4])
+    trial = Trial(new_settings("table", "spy-alley", "1", retries=1), 0, entrants=4)
     players = {seat: trial.bot("collector", seat) for seat in (1, 3, 4)}
     players[2] = lambda turn: Reply([], "No move.")
     while not trial.is_over:

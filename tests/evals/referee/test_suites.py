@@ -5,12 +5,11 @@ from hashlib import sha256
 
 import pytest
 
-from fogtable.evals.play.trial import Trial
-from fogtable.evals.play.turn import Reply
-from fogtable.evals.runs.settings import new_settings
-from fogtable.evals.runs.suites import named_suites
+from fogtable.evals.referee.dialogue import Reply
+from fogtable.evals.referee.trial import Trial
+from fogtable.evals.settings import new_settings
+from fogtable.evals.suites import find_suite
 
-SUITES = {suite.name: suite for suite in named_suites()}
 PINNED = {
     "beginner": "b93fb0f507941d81",
     "intermediate": "58f325640aa15cc5",
@@ -40,7 +39,7 @@ def digest(suite):
         )
         records.append([record["config"], record["seed"], played, record["outcome"], *trial.agents])
     return sha256(
-        json.dumps([SUITES[suite].max_moves, records], sort_keys=True).encode()
+        json.dumps([find_suite(suite).max_moves, records], sort_keys=True).encode()
     ).hexdigest()[:16]
 
 
@@ -51,13 +50,13 @@ def test_the_deals_and_the_opponents_are_as_released(suite):
 
 @pytest.mark.parametrize(("suite", "start"), [("beginner", 2), ("intermediate", 2), ("expert", 3)])
 def test_a_zero_is_opened_for_the_agent(suite, start):
-    view = SUITES[suite].deal("any", 0).view()
+    view = find_suite(suite).deal("any", 0).view()
     assert (view.board[start][start], view.flag_win) == ("0", False)
 
 
 def test_the_agent_picks_its_first_click_on_the_classic_board():
-    assert SUITES["expert-classic"].deal("any", 0).view().cells == "#" * 480
+    assert find_suite("expert-classic").deal("any", 0).view().cells == "#" * 480
 
 
 def test_the_seats_rotate():
-    assert [SUITES["spy-alley"].seat(index) for index in range(5)] == [1, 2, 3, 4, 1]
+    assert [find_suite("spy-alley").seat(index) for index in range(5)] == [1, 2, 3, 4, 1]

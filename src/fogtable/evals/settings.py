@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
@@ -10,10 +10,13 @@ from fogtable.core.evaluation import MAX_MOVES, Suite
 from fogtable.core.game import Json
 from fogtable.core.match import read_seed
 from fogtable.core.validation import quote, read
-from fogtable.evals.runs.suites import find_suite
+from fogtable.evals.measures import own_measures
+from fogtable.evals.results import Spent
+from fogtable.evals.suites import find_suite, stored_name
 
 MAX_GAMES = 10_000_000
 MAX_PROMPT = 100_000
+MODEL_PREFIX = "model:"
 DEFAULT_RETRIES = 3
 DEFAULT_MAX_TOKENS = 5_000_000
 
@@ -26,12 +29,12 @@ class Price(NamedTuple):
     input: Dollars
     output: Dollars
 
-    def of(self, input_tokens: int, output_tokens: int) -> float:
-        return (self.input * input_tokens + self.output * output_tokens) / 10**6
+    def of(self, spent: Spent) -> float:
+        return (self.input * spent.input_tokens + self.output * spent.output_tokens) / 10**6
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True)
+class Settings(BaseModel, frozen=True):
+    """One entrant's. The entrants of a tournament differ only in the agent's own part."""
 
     agent: str
     fingerprint: str | None = None
@@ -56,25 +59,32 @@ class Settings(BaseModel):
     price: Price | None = None
     """It decides nothing, so it alone may be changed later."""
 
+    @property
+    def is_model(self) -> bool:
+        return self.agent.startswith(MODEL_PREFIX)
+
 
 def new_settings(
     agent: str,
     suite: str,
-    seed: str | int,
+    seed: str | int = 0,
     max_moves: int | None = None,
     retries: int | None = None,
     config: Json | None = None,
     **others: Any,
 ) -> Settings:
     """Settings with the suite's defaults, or `Rejected`."""
+    if unknown := others.keys() - Settings.model_fields.keys():
+        raise malformed(f"There is no option {min(unknown)}.")
     usual, played = find_suite(suite), _configured(suite, config)
     game, evaluation = played.game, played.evaluation
     chosen = game.read_config(played.config)
+    own_measures(evaluation)  # A fault in them is told before any game is paid for.
     if retries is None:
         retries = 0 if evaluation.is_puzzle else DEFAULT_RETRIES
     asked = {
         "agent": agent,
-        "suite": played.name,
+        "suite": stored_name(suite),
         "config": {} if chosen == game.read_config(usual.config) else game.dump_config(chosen),
         "seed": read_seed(seed),
         "retries": retries,

@@ -3,19 +3,29 @@ reply. Players never see the trial itself.
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
+from fogtable.core.bots import new_bot
 from fogtable.core.chance import Chance
 from fogtable.core.errors import Rejected, illegal
-from fogtable.core.evaluation import RANDOM_BOT, Refused, Suite
+from fogtable.core.evaluation import Refused, Suite
 from fogtable.core.game import Json
 from fogtable.core.match import Match
 from fogtable.core.position import ENVELOPE, Move, Position
-from fogtable.evals.play.turn import MAX_BATCH, Player, Refusal, Reply, Turn, excerpt
-from fogtable.evals.runs.result import Spent
-from fogtable.evals.runs.settings import Settings, suite_of
+from fogtable.evals.referee.dialogue import (
+    MAX_BATCH,
+    Dialogue,
+    Player,
+    Refusal,
+    Reply,
+    Turn,
+    excerpt,
+)
+from fogtable.evals.referee.seating import seating
+from fogtable.evals.results import Spent
+from fogtable.evals.settings import Settings, suite_of
 
 MAX_REPETITIONS = 5
 """How often one position may come up, as when a flag goes on and off."""
@@ -42,16 +52,19 @@ class Conduct:
 
 class Trial:
     def __init__(
-        self, settings: Settings, index: int, suite: Suite | None = None, seats: Iterable[int] = ()
+        self, settings: Settings, index: int, suite: Suite | None = None, entrants: int = 1
     ) -> None:
-        """Agents have `seats`, by default the suite's one. Its opponents have the others."""
+        """A lone entrant meets the suite's opponents. Several have the table to themselves."""
         self.settings, self.index = settings, index
         self.suite = suite = suite or suite_of(settings)
+        self.evaluation = suite.evaluation
+        self.dialogue = Dialogue(self.evaluation, settings)
         self.match = suite.deal(settings.seed, index)
-        self.agents = {seat: Conduct() for seat in list(seats) or [suite.seat(index)]}
-        self._evaluation = suite.evaluation
+        self.seats = seating(suite, settings.seed, index, entrants)
+        """By entrant."""
+        self.agents = {seat: Conduct() for seat in self.seats if seat}
         config, chance = self.match.position.config, self._chance("luck")
-        self.luck = self._evaluation.luck(config, chance) if settings.luck_free else None
+        self.luck = self.evaluation.luck(config, chance) if settings.luck_free else None
         self.plain: Match = self.match
         """The game as it would have gone with no new deals."""
         others = (seat for seat in range(1, suite.seats + 1) if seat not in self.agents)
@@ -110,13 +123,15 @@ class Trial:
     def bot(self, name: str, seat: int | None = None) -> Player:
         """A built-in bot for an agent's seat, by default the first."""
         bot, game = self._bot(name, seat or min(self.agents)), self.match.game
-        return lambda turn: Reply([game.dump_action(bot(turn.view))])
+        return lambda turn: Reply([game.dump_action(bot(self.match.position.state))])
+
+    def function_seed(self, seat: int) -> str:
+        """For a function's own chance. The run's seed cannot be worked out from it."""
+        sitting = f"/{seat}" if len(self.seats) > 1 else ""
+        return Chance(self.settings.seed, f"function/{self.index}{sitting}").seed()
 
     def _bot(self, name: str, seat: int) -> Callable[[Any], Any]:
-        game, chance = self.match.game, self._chance(f"seat/{seat}")
-        if name == RANDOM_BOT and name not in game.bots:
-            return lambda view: chance.choice(game.legal_actions(self.match.position.state))
-        return game.bots[name](chance)
+        return new_bot(self.match.game, name, self._chance(f"seat/{seat}"))
 
     def _chance(self, purpose: str) -> Chance:
         return Chance(self.settings.seed, f"{purpose}/{self.index}")
@@ -148,7 +163,7 @@ class Trial:
     def _named(self, action: Json) -> Json:
         """A game's only kind of move need not be named."""
         key = self.match.game.action_key
-        if key not in action and len(kinds := self._evaluation.action_schemas()) == 1:
+        if key not in action and len(kinds := self.dialogue.schemas) == 1:
             return {key: next(iter(kinds)), **action}
         return action
 
@@ -163,7 +178,7 @@ class Trial:
         match.act(action)
         if match.last_action_id == before.last_action_id:
             typed = match.game.read_action(before.state, _without_envelope(action))
-            raise illegal("no_effect", self._evaluation.explain_no_effect(match.view(), typed))
+            raise illegal("no_effect", self.evaluation.explain_no_effect(match.view(), typed))
 
     def _played_again(self, moves: list[Move]) -> Match:
         match = self.suite.deal(self.settings.seed, self.index)
@@ -179,7 +194,7 @@ class Trial:
             return "move_cap"
         if agent.spent.tokens >= settings.max_tokens:
             return "token_cap"
-        if not agent.refused and (position := self._evaluation.repeatable(self.match.view(seat))):
+        if not agent.refused and (position := self.evaluation.repeatable(self.match.view(seat))):
             agent.positions[position] += 1
             if agent.positions[position] >= MAX_REPETITIONS:
                 return "repetition"
@@ -191,7 +206,7 @@ class Trial:
             if match.last_action_id >= match.game.max_actions(match.position.config):
                 match.halt()
             else:
-                match.act(self._house[seat](match.view(seat)))
+                match.act(self._house[seat](match.position.state))
 
 
 def _without_envelope(action: Json) -> Json:

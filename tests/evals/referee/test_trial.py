@@ -3,11 +3,11 @@
 import pytest
 
 import fogtable
-from fogtable.evals.play.scoring import finish
-from fogtable.evals.play.trial import Trial
-from fogtable.evals.play.turn import Reply
-from fogtable.evals.runs.result import Spent
-from fogtable.evals.runs.settings import new_settings
+from fogtable.evals.referee.dialogue import Reply
+from fogtable.evals.referee.scoring import result_of
+from fogtable.evals.referee.trial import Trial
+from fogtable.evals.results import Spent
+from fogtable.evals.settings import new_settings
 
 OFF_BOARD = Reply([{"type": "open", "x": 99, "y": 0}])
 
@@ -38,7 +38,7 @@ def test_the_game_is_lost_when_the_retries_run_out(reply):
     for _ in range(3):
         assert not trial.is_over
         trial.submit(reply)
-    result = finish(trial).result
+    result = result_of(trial, *trial.agents)
     assert (result.won, result.ending, result.illegal_moves) == (False, "illegal_moves", 3)
     assert fogtable.verify(trial.match.record()).outcome.reason == "illegal_moves"
 
@@ -79,7 +79,7 @@ def test_spy_alley_is_played_out_after_the_agent_is_gone():
     trial = trial_of("spy-alley", index=2, retries=0)
     assert trial.turn().view.seat == trial.match.to_move == 3
     trial.submit(Reply([{"player_action": "pass"}]))
-    assert finish(trial).result.ending == "illegal_moves"
+    assert result_of(trial, *trial.agents).ending == "illegal_moves"
     assert fogtable.verify(trial.match.record()).outcome.ranks[2] == 4
 
 
@@ -89,7 +89,7 @@ def test_spy_alley_is_graded_for_the_agents_seat_alone():
     trial.submit(
         Reply([{"player_action": "make_accusation", "target_player_id": 2, "nationality": mine}])
     )
-    result = finish(trial).result
+    result = result_of(trial, *trial.agents)
     assert (result.ending, result.lost_by) == ("wrong_accusation", "impossible_accusation")
     assert result.blunders == result.graded == 1 < trial.match.review()["summary"]["graded"]
     assert "the accuser's own identity" in result.worst_mistake.explanation

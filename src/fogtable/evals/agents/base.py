@@ -1,0 +1,59 @@
+"""What the runner needs of any agent: a bot, a function or a model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+
+from fogtable.core.game import Json
+from fogtable.evals.referee.dialogue import Reply, Turn
+from fogtable.evals.referee.trial import Trial
+from fogtable.evals.runs.run import GameFiles
+
+_MAX_SUMMARY = 300
+
+Answer = Callable[[Turn], Awaitable[Reply]]
+"""A player who must be waited for. It raises `AgentFailed` if it cannot go on."""
+
+
+class Agent(ABC):
+    identity: Json
+    """The agent's part of the run's settings. Starting may add to it."""
+    lanes: int
+    """How many games to keep going at once."""
+    patience = 1
+    """How many games may fail in a row before the run stops."""
+
+    @property
+    def status(self) -> str:
+        """For the progress line."""
+        return ""
+
+    @abstractmethod
+    async def start(self) -> None:
+        """Gets ready, or raises `Rejected`."""
+
+    @abstractmethod
+    def player(
+        self, trial: Trial, seat: int, files: GameFiles
+    ) -> AbstractAsyncContextManager[Answer]:
+        """Takes a seat for one game."""
+
+    @abstractmethod
+    async def stop(self) -> None: ...
+
+
+class AgentFailed(Exception):
+    """A game could not be played, which is not a game lost. It is played again on resuming."""
+
+    def __init__(self, summary: str, details: str = "", remedy: str | None = None) -> None:
+        """A `remedy` says that no game can go well until the user acts, so the run stops."""
+        super().__init__(summary, details, remedy)
+        self.summary, self.details, self.remedy = summary, details, remedy
+
+    def __str__(self) -> str:
+        return one_line(self.summary)
+
+
+def one_line(text: str) -> str:
+    line = " ".join("".join(c if c.isprintable() else " " for c in text).split()).rstrip(".")
+    return line if len(line) <= _MAX_SUMMARY else line[: _MAX_SUMMARY - 1] + "…"

@@ -1,1 +1,0 @@
-"""Playing a run's games, under a referee."""

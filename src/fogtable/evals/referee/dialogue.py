@@ -1,0 +1,156 @@
+"""What passes between the referee and a player: turns and replies, as data and in words."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from fogtable.core.answers import final_answer
+from fogtable.core.errors import Rejected, malformed
+from fogtable.core.evaluation import Evaluation
+from fogtable.core.game import Json
+from fogtable.core.position import MAX_COMMENT
+from fogtable.evals.results import Spent
+from fogtable.evals.settings import Settings
+
+MAX_BATCH = 200
+MAX_REPLY_BYTES = 100_000
+"""For the moves of one reply, as JSON."""
+
+_BY_TOOL = "Make one move by calling one tool. You will see the new position afterwards."
+_BY_TEXT = (
+    "Make one move. Think first if you wish, then end with one line that holds the word ANSWER, "
+    "a colon, and your move as a JSON object."
+)
+_BATCH = (
+    f"Make every move that you are sure of, up to {MAX_BATCH}, or else one. They are played in "
+    "order, and you will see the new position afterwards."
+)
+_BATCH_BY_TOOL = f"{_BATCH} Call one tool for each move, all in this reply."
+_BATCH_BY_TEXT = (
+    f"{_BATCH} Think first if you wish, then end with one line that holds the word ANSWER, a "
+    "colon, and your moves as a JSON list of objects."
+)
+
+
+class Refusal(NamedTuple):
+    action: Json | None
+    """None if the reply held no move."""
+    text: str
+    error: str
+
+    def shown(self) -> str:
+        """The move, or failing that the words, in short."""
+        return excerpt(self.text if self.action is None else json.dumps(self.action, default=repr))
+
+
+class Turn(NamedTuple):
+    """All that a player is given. It can go to another process."""
+
+    number: int
+    """How many replies it has given in this game."""
+    after: int
+    """How many actions have been played, by anyone."""
+    view: Any
+    refused: Sequence[Refusal]
+    """Since its last legal move."""
+    tokens_left: int
+
+
+class Reply(NamedTuple):
+    actions: Sequence[Json]
+    """Empty if the reply held no move, and then `problem` says so."""
+    problem: str = ""
+    text: str = ""
+    spent: Spent = Spent(calls=1)
+
+
+Player = Callable[[Turn], Reply]
+Call = tuple[str, Json | None]
+"""A tool's name and its arguments, which are None if they could not be read."""
+
+
+class Dialogue:
+    """Turns as a model is told them, and its replies as moves."""
+
+    def __init__(self, evaluation: Evaluation, settings: Settings) -> None:
+        self._evaluation, self._game, self._settings = evaluation, evaluation.game, settings
+        self._by_tool = _BATCH_BY_TOOL if settings.batch else _BY_TOOL
+
+    @cached_property
+    def schemas(self) -> dict[str, Json]:
+        """Each kind of move, with the JSON schema of its other fields."""
+        return self._evaluation.action_schemas()
+
+    @property
+    def system(self) -> str | None:
+        game, settings = self._game, self._settings
+        if settings.prompt or self._evaluation.is_puzzle:
+            return settings.prompt
+        by_text = _BATCH_BY_TEXT if settings.batch else _BY_TEXT
+        task = f"You are playing this game to win. {self._by_tool if settings.tools else by_text}"
+        if game.requires_last_action_id:
+            task += " Leave out last_action_id, which is not needed here."
+        return f"{game.rules}\n{task}"
+
+    def prompt(self, turn: Turn) -> str:
+        """The position, and what went wrong with any earlier replies to it."""
+        parts = [self._game.text(turn.view)]
+        for refusal in turn.refused:
+            tried = "Your reply" if refusal.action is None else f"Your move {refusal.shown()}"
+            parts.append(f"{tried} was refused: {refusal.error}")
+        if turn.refused:
+            tries = self._settings.retries + 1 - len(turn.refused)
+            parts.append(f"Tries left before you lose the game: {tries}.")
+        if not self._evaluation.is_puzzle:
+            parts.append(self._by_tool if self._settings.tools else self._how_to_mark())
+        return "\n\n".join(parts)
+
+    def read(self, text: str, calls: Sequence[Call] = (), is_cut_off: bool = False) -> Reply:
+        """The moves in a reply's tool calls, or else in its text."""
+        try:
+            actions = self._called(calls) if calls else self._marked(text, is_cut_off)
+            if len(json.dumps(actions, default=repr, skipkeys=True)) > MAX_REPLY_BYTES:
+                raise malformed(f"The moves of one reply have at most {MAX_REPLY_BYTES:,} bytes.")
+        except Rejected as error:
+            cut = "It was cut off at the length limit, before its final answer."
+            return Reply([], cut if is_cut_off else error.message, text)
+        except RecursionError:
+            return Reply([], "Its move is nested too deeply.", text)
+        return Reply(actions, text=text)
+
+    def _how_to_mark(self) -> str:
+        move = f'{{"{self._game.action_key}": ...}}'
+        answer = f"[{move}, ...]" if self._settings.batch else move
+        return f"End your reply with one line: ANSWER: {answer}"
+
+    def _called(self, calls: Sequence[Call]) -> list[Json]:
+        if calls[0][1] is None:
+            raise malformed("The arguments of the tool call are not a JSON object.")
+        key, actions = self._game.action_key, []
+        # Outside a batch, further calls were chosen without seeing what the first one does.
+        for name, arguments in calls if self._settings.batch else calls[:1]:
+            takes_key = key in self.schemas.get(name, {}).get("properties", ())
+            actions.append({**(arguments or {}), **({} if takes_key else {key: name})})
+        return actions
+
+    def _marked(self, text: str, is_cut_off: bool) -> list[Json]:
+        """The moves marked with ANSWER. A cell that the text merely mentions is never played."""
+        if is_cut_off:
+            # The chat template may have opened its reasoning, so any ANSWER may be a draft.
+            raise malformed("It was cut off.")
+        try:
+            answer = final_answer(text)
+            actions: list[Any] = answer if isinstance(answer, list) else [answer]
+            if not all(isinstance(action, dict) for action in actions):
+                raise malformed("A move after ANSWER must be a JSON object.")
+        except Rejected as error:
+            cause = "It calls no tool." if self._settings.tools else error.message
+            raise malformed(f"It holds no move. {cause}") from None
+        return actions
+
+
+def excerpt(text: str) -> str:
+    """The end of a reply, where its conclusion is, fit to store as a comment."""
+    text = text.replace("\0", "").encode(errors="replace").decode().strip()
+    return text if len(text) <= MAX_COMMENT else "…" + text[1 - MAX_COMMENT :]

@@ -1,0 +1,92 @@
+"""What one game says about its players: a line of games.jsonl."""
+
+from typing import NamedTuple
+
+import orjson
+from pydantic import BaseModel, NonNegativeInt
+
+from fogtable.core.evaluation import Figures, Share
+
+
+class Spent(NamedTuple):
+    calls: int = 0
+    """Requests to a model, failed ones too, or calls of a function or a bot."""
+    cut_off: int = 0
+    """Replies that met the limit on their length."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def plus(self, other: "Spent") -> "Spent":
+        return Spent(*map(int.__add__, self, other))
+
+
+class Result(Figures):
+    """One seat's game. Where the game has payoffs, `payoff` stands among its measures.
+
+    A luck-free game is won, graded and ended as if its first bad luck had not been spared. Only
+    `luck_free`, `stopped_by` and what was spent in moves and tokens, cover what came after.
+    A line that 0.1.0 wrote lacks some counts. They are None then, which is not zero.
+    """
+
+    index: NonNegativeInt
+    seat: int
+    won: bool
+    stopped_by: str | None = None
+    """The limit that made the referee give the game up."""
+    luck_free: Share | None = None
+    moves: NonNegativeInt
+    illegal_moves: NonNegativeInt
+    calls: NonNegativeInt | None = None
+    cut_off: NonNegativeInt | None = None
+    input_tokens: NonNegativeInt
+    output_tokens: NonNegativeInt
+    baseline_won: bool | None = None
+    baseline_luck_free: Share | None = None
+    last_illegal_reply: str | None = None
+    last_illegal_error: str | None = None
+
+    @property
+    def spent(self) -> Spent:
+        return Spent(*(getattr(self, name) or 0 for name in Spent._fields))
+
+    @property
+    def abandoned(self) -> bool:
+        """Whether the graded game met a limit, and so was spared the moves that were left."""
+        return self.ending == self.stopped_by
+
+    def figure(self, name: str) -> float | None:
+        return getattr(self, name, None)
+
+
+class Scoresheet(BaseModel):
+    """One game's results."""
+
+    index: NonNegativeInt
+    entrants: list[Result | None]
+    """In the run's order, whatever their seats. None sat this game out."""
+
+    @property
+    def seated(self) -> list[tuple[int, Result]]:
+        """Each result, with its entrant's number from 0."""
+        return [(entrant, result) for entrant, result in enumerate(self.entrants) if result]
+
+    @property
+    def is_paid(self) -> bool:
+        """Whether a model played, so that losing the game would cost money."""
+        return any(result.spent.tokens for _, result in self.seated)
+
+    def to_line(self) -> bytes:
+        """The result of a run's only entrant is the whole line."""
+        line = self.model_dump()
+        if len(self.entrants) == 1:
+            line = dict.fromkeys(("index", "seat", "won")) | line["entrants"][0]
+        return orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE)
+
+
+class Finished(NamedTuple):
+    sheet: Scoresheet
+    record: bytes
