@@ -14,8 +14,8 @@ import ms_toollib
 import fogtable
 from fogtable import Chance
 from fogtable.games.minesweeper.odds import OverBudget, exact_odds
-from fogtable.games.minesweeper.rules.actions import Action
 from fogtable.games.minesweeper.rules.board import find, grid
+from fogtable.games.minesweeper.rules.play import Action
 from fogtable.games.minesweeper.view import View
 
 EXPERT = {"preset": "expert", "flag_win": False}

@@ -38,7 +38,7 @@ def analyze(
 ) -> None:
     """Show each covered cell's exact chance of a mine."""
     from fogtable.games.minesweeper.analysis import study, to_json
-    from fogtable.games.minesweeper.parsing.symbols import in_words
+    from fogtable.games.minesweeper.parsing.marks import in_words
 
     reading = study(read_text(file), mines, symbols, trust_flags)
     if reading.inferred:
@@ -56,7 +56,7 @@ def _show(view: "View", chances: list[float | None]) -> None:
     from rich.text import Text
 
     from fogtable.games.minesweeper.odds.proof import name_cell
-    from fogtable.games.minesweeper.review.text import percent
+    from fogtable.games.minesweeper.review.report import percent
 
     console = Console(soft_wrap=True, markup=False, highlight=False)
     margin = len(f"y={view.height - 1}")

@@ -20,8 +20,8 @@ from fogtable.envs.arguments import (
     require_reset,
 )
 from fogtable.envs.tiles import SYMBOLS, picture
-from fogtable.games.minesweeper.rules.actions import Action, ActionType
 from fogtable.games.minesweeper.rules.board import COVERED
+from fogtable.games.minesweeper.rules.play import Action, ActionType
 from fogtable.games.minesweeper.view import View
 
 Array = NDArray[np.int8]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import fogtable
-from fogtable.games.minesweeper.rules.actions import Action
+from fogtable.games.minesweeper.rules.play import Action
 
 ODDS = [None, None, 0.5, 0.5, None, None, 0.5, 0.5]
 

@@ -7,9 +7,8 @@ from typing_extensions import TypedDict
 from fogtable.core.errors import malformed
 from fogtable.core.match import Match
 from fogtable.core.validation import checked_number
-from fogtable.games.minesweeper.parsing.position import read_position
-from fogtable.games.minesweeper.parsing.readings import Reading, count
-from fogtable.games.minesweeper.parsing.table import Meanings
+from fogtable.games.minesweeper.parsing.marks import Meanings
+from fogtable.games.minesweeper.parsing.readings import Reading, read_position, with_odds
 from fogtable.games.minesweeper.rules.board import FLAG, MINE
 from fogtable.games.minesweeper.view import View
 
@@ -53,7 +52,7 @@ def study(board: object, mines: int | None, symbols: str | Meanings, trust_flags
     reading = read_position(board, mines, symbols)
     if trust_flags:
         view = reading.view
-        return count(view._replace(cells=view.cells.replace(FLAG, MINE)), reading.inferred)
+        return with_odds(view._replace(cells=view.cells.replace(FLAG, MINE)), reading.inferred)
     return reading
 
 

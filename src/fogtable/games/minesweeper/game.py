@@ -7,17 +7,15 @@ from typing import TYPE_CHECKING, Any
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
 from fogtable.core.game import BotFactory, Event, Game, Json, Outcome, Viewer
-from fogtable.games.minesweeper import text
 from fogtable.games.minesweeper.bots import BOTS
 from fogtable.games.minesweeper.evaluation import MinesweeperEvaluation
 from fogtable.games.minesweeper.odds import OverBudget, exact_odds
 from fogtable.games.minesweeper.picture import PICTURE
 from fogtable.games.minesweeper.review import Review, debrief, review_match, review_text
-from fogtable.games.minesweeper.rules import actions, play, secrets
-from fogtable.games.minesweeper.rules.actions import Action, MinesweeperAction
+from fogtable.games.minesweeper.rules import play
 from fogtable.games.minesweeper.rules.config import PRESETS, Config, MinesweeperConfig, read_config
-from fogtable.games.minesweeper.rules.play import State
-from fogtable.games.minesweeper.view import MinesweeperView, View, view_of
+from fogtable.games.minesweeper.rules.play import Action, MinesweeperAction, State
+from fogtable.games.minesweeper.view import RULES, MinesweeperView, View, describe, narrate, view_of
 
 if TYPE_CHECKING:
     from fogtable.core.match import Match
@@ -28,7 +26,7 @@ _HEAVY_CELLS = 10_000
 class Minesweeper(Game[Config, State, Action, View, Review]):
     kind = "minesweeper"
     title = "Minesweeper"
-    rules = text.RULES
+    rules = RULES
     config_type = MinesweeperConfig
     state_type = State
     action_type = MinesweeperAction
@@ -73,16 +71,16 @@ class Minesweeper(Game[Config, State, Action, View, Review]):
         return view_of(state)
 
     def text(self, view: View) -> str:
-        return text.describe(view)
+        return describe(view)
 
     def narrate(self, event: Event, names: Mapping[int, str]) -> str | None:
-        return text.narrate(event, names.get(1, "The player"))
+        return narrate(event, names.get(1, "The player"))
 
     def shuffle_secrets(self, state: State, viewer: Viewer, chance: Chance) -> State:
-        return secrets.shuffle_secrets(state, chance)
+        return play.shuffle_secrets(state, chance)
 
     def set_secrets(self, state: State, hidden: Json, /) -> State:
-        return secrets.set_secrets(state, hidden)
+        return play.set_secrets(state, hidden)
 
     @property
     def bots(self) -> Mapping[str, BotFactory[View, Action]]:
@@ -120,10 +118,10 @@ class Minesweeper(Game[Config, State, Action, View, Review]):
         return {"preset": config.preset, **config._asdict()}
 
     def read_action(self, state: State, data: Mapping[str, Any]) -> Action:
-        return actions.read_action(data)
+        return play.read_action(data)
 
     def dump_action(self, action: Action) -> Json:
-        return actions.dump_action(action)
+        return play.dump_action(action)
 
     def load_state(self, data: Json) -> State:
         last = data["last_action"]

@@ -1,13 +1,19 @@
-"""What the player and spectators know, which in Minesweeper is the same."""
+"""What the player and spectators know, which in Minesweeper is the same, as data and in words.
 
+The words are for a model that is apt to mix up x and y.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
 
-from fogtable.games.minesweeper.rules.actions import Action
-from fogtable.games.minesweeper.rules.board import FLAG, WRONG_FLAG, grid
+from fogtable.core.game import Event
+from fogtable.games.minesweeper.rules.board import COVERED, EXPLODED, FLAG, WRONG_FLAG, grid
 from fogtable.games.minesweeper.rules.config import FirstClick
-from fogtable.games.minesweeper.rules.play import Ending, State
+from fogtable.games.minesweeper.rules.play import Action, Ending, State
 
 Symbol = Literal["#", "F", "0", "1", "2", "3", "4", "5", "6", "7", "8", "X", "M", "!"]
 
@@ -55,3 +61,101 @@ def view_of(state: State) -> View:
     return View(
         width, height, mines, cells, flag_win, ending, last_action, last_opened, first_click
     )
+
+
+RULES = """\
+Minesweeper. Open every cell that has no mine. Opening a mine loses.
+
+Coordinates. x is the COLUMN, counted from 0 at the left. y is the ROW, counted from 0 at the top.
+To name a cell, read y from the start of its line and x from the header above it. In this board
+the F is at x=2, y=0:
+
+x=   0 1 2
+y=0  0 1 F
+y=1  0 1 #
+
+Cells. # is unopened and F is your flag. A number from 0 to 8 counts the mines among the eight
+cells around it, diagonals included. After a defeat, X is the mine that went off, M is another
+mine and ! is a wrong flag.
+
+Moves.
+- {"type": "open", "x": 2, "y": 1} opens a # cell. The first open is never a mine. A 0 opens its
+  neighbours too, apart from flagged ones.
+- {"type": "flag", "x": 2, "y": 0} puts a flag on a # cell, or takes it off an F. You have as many
+  flags as there are mines. Flags are optional, and the game does not say whether one is right.
+- {"type": "chord", "x": 1, "y": 0} on a number with exactly that many flags around it opens all
+  its other neighbours. If a flag was wrong, this loses.
+
+Winning. Open every safe cell. Unless the game says otherwise, flagging every mine wins too.
+
+Grading. Afterwards each move is graded against the exact odds. Opening a provable mine, or
+guessing while a provably safe cell exists, is a blunder. A guess that you had to make is not.
+"""
+
+_ENDINGS = {
+    "cleared": "You won: every safe cell is open.",
+    "flagged": "You won: every mine is flagged.",
+    "mine": "You lost. X is the mine that went off, M another mine, ! a wrong flag.",
+    "forfeit": "The game was given up. M is a mine, ! a wrong flag.",
+}
+
+
+def describe(view: View) -> str:
+    width, height, mines, cells, flag_win, ending = view[:6]
+    heading, prompt = _frame(width, height, mines, flag_win)
+    board = labelled_board(cells, width, height)
+    if ending:
+        return f"{heading}\n{_last_move(view)}{board}\n{_ENDINGS[ending]}"
+    flags = cells.count(FLAG)
+    safe = cells.count(COVERED) + flags - mines
+    return (
+        f"{heading} Flags left: {mines - flags}. Safe cells left: {safe}.\n"
+        f"{_last_move(view)}{board}\n{prompt}"
+    )
+
+
+def narrate(event: Event, player: str) -> str | None:
+    if "x" not in event:
+        return None
+    hit = any(cell["value"] == EXPLODED for cell in event["changed_cells"])
+    return f"{player} {event['type']} ({event['x']}, {event['y']}){' and hit a mine' * hit}."
+
+
+def labelled_board(cells: str, width: int, height: int, left: int = 0, top: int = 0) -> str:
+    """The board, or the part from `left` and `top`, with x above columns and y before rows."""
+    template, gap, rows_of = _axes(width, height, left, top)
+    return template % rows_of(cells.replace("", gap))
+
+
+def _last_move(view: View) -> str:
+    if view.last_action is None:
+        return ""
+    kind, x, y, _ = view.last_action
+    shown = view.cells[y * view.width + x]
+    if kind == "flag":
+        result = "is now flagged" if shown == FLAG else "is no longer flagged"
+    else:
+        result = f"shows {shown}; cells opened: {view.last_opened}"
+    return f"Last move: {kind} (x={x}, y={y}), which {result}.\n"
+
+
+@lru_cache(maxsize=16)
+def _frame(width: int, height: int, mines: int, flag_win: bool) -> tuple[str, str]:
+    heading = f"Minesweeper, {width} wide and {height} high. Mines: {mines}."
+    prompt = (
+        f"x is the column (0-{width - 1}), y is the row (0-{height - 1}). # unopened, F flag.\n"
+        "Now: open a # cell, flag a # or unflag an F, or chord a number whose flags are all down."
+    )
+    return heading, prompt if flag_win else prompt + " Flags alone do not win this game."
+
+
+@lru_cache(maxsize=16)
+def _axes(width: int, height: int, left: int, top: int) -> tuple[str, str, Callable[[str], object]]:
+    """The labels with a %s for each row, the gap before a cell, and what cuts out the rows."""
+    xs, ys = range(left, left + width), range(top, top + height)
+    pitch, margin = len(str(xs[-1])) + 1, len(f"y={ys[-1]} ")
+    header = "x=".ljust(margin) + "".join(str(x).rjust(pitch) for x in xs)
+    template = "\n".join([header, *(f"y={y}".ljust(margin) + "%s" for y in ys)])
+    line = width * pitch
+    rows = [slice(y * line, (y + 1) * line) for y in range(height)]
+    return template, " " * (pitch - 1), itemgetter(*rows)

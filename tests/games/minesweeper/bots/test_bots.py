@@ -8,8 +8,8 @@ from fogtable import Chance
 from fogtable.games.minesweeper.bots import BOTS
 from fogtable.games.minesweeper.bots.guess import best_guess, safest_guess
 from fogtable.games.minesweeper.odds import OverBudget, exact_odds
-from fogtable.games.minesweeper.rules.actions import Action
 from fogtable.games.minesweeper.rules.board import grid
+from fogtable.games.minesweeper.rules.play import Action
 from fogtable.games.minesweeper.view import View
 from tests.games.minesweeper.odds.brute_force import covered, layouts, position, positions
 

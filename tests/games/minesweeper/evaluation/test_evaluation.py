@@ -12,7 +12,7 @@ from fogtable.evals.play.turn import Reply
 from fogtable.evals.runs.settings import new_settings, suite_of
 from fogtable.games.minesweeper.evaluation.drawing import draw
 from fogtable.games.minesweeper.odds import exact_odds
-from fogtable.games.minesweeper.rules.actions import Action
+from fogtable.games.minesweeper.rules.play import Action
 from fogtable.games.minesweeper.view import View
 
 

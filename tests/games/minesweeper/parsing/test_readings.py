@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from fogtable import Rejected
-from fogtable.games.minesweeper.parsing.position import read_position
+from fogtable.games.minesweeper.parsing.readings import read_position
 from tests.games.minesweeper.odds.brute_force import position
 
 

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 import fogtable
 from fogtable import Rejected
-from fogtable.games.minesweeper.parsing.position import read_position
-from fogtable.games.minesweeper.rules.actions import Action
+from fogtable.games.minesweeper.parsing.readings import read_position
+from fogtable.games.minesweeper.rules.play import Action
 from tests.games.minesweeper.odds.brute_force import position, positions
 
 BOARD = position(2, "01F#", "012#", "0011")

@@ -7,9 +7,9 @@ import pytest
 
 from fogtable.core.chance import Chance
 from fogtable.games.minesweeper.odds import Budget, exact_odds
-from fogtable.games.minesweeper.odds.sweep import Piece, split
+from fogtable.games.minesweeper.odds.count import Piece, split
+from fogtable.games.minesweeper.puzzles.built import Search, cells_of, each
 from fogtable.games.minesweeper.puzzles.levels import LEVELS, Position
-from fogtable.games.minesweeper.puzzles.search import Search, cells_of, each
 from fogtable.games.minesweeper.rules.board import grid
 from fogtable.games.minesweeper.view import View
 from tests.games.minesweeper.puzzles.sample import sample

@@ -3,7 +3,7 @@ import re
 import fogtable
 from fogtable import Chance
 from fogtable.games.minesweeper.odds import exact_odds
-from fogtable.games.minesweeper.rules.actions import Action
+from fogtable.games.minesweeper.rules.play import Action
 
 
 def debrief(match):

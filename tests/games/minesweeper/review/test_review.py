@@ -5,9 +5,9 @@ import pytest
 import fogtable
 from fogtable import Chance, Rejected
 from fogtable.games.minesweeper.odds import exact_odds
-from fogtable.games.minesweeper.review import knowledge, review_foreign, review_text
-from fogtable.games.minesweeper.rules.actions import Action
+from fogtable.games.minesweeper.review import grader, review_foreign, review_text
 from fogtable.games.minesweeper.rules.board import find, grid
+from fogtable.games.minesweeper.rules.play import Action
 from tests.games.minesweeper.odds.brute_force import fits, layouts
 from tests.shared_data import reference_lines
 
@@ -195,7 +195,7 @@ def test_new_deals_and_early_endings_add_no_moves(ending):
 def test_past_its_budget_a_review_leaves_moves_ungraded(monkeypatch):
     match, _ = lucky_game({"width": 9, "height": 9, "mines": 20}, "budget")
     whole = match.review()
-    monkeypatch.setattr(knowledge, "_COUNTING_STEPS", 3000)
+    monkeypatch.setattr(grader, "_COUNTING_STEPS", 3000)
     cut = match.review()
     assert 0 < cut["summary"]["graded"] < whole["summary"]["graded"]
     for short, full in zip(verdicts(cut), verdicts(whole), strict=True):

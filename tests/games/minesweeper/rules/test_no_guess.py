@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import fogtable
 from fogtable import Rejected
 from fogtable.games.minesweeper.odds import exact_odds
-from fogtable.games.minesweeper.rules.actions import Action
+from fogtable.games.minesweeper.rules.play import Action
 
 
 def opened(x, y, seed="logic", **config):

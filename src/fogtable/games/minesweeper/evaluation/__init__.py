@@ -12,9 +12,9 @@ from fogtable.core.match import Match
 from fogtable.games.minesweeper.evaluation import drawing
 from fogtable.games.minesweeper.evaluation.figures import figures_of
 from fogtable.games.minesweeper.evaluation.luck import Luck
-from fogtable.games.minesweeper.review.grades import BLUNDERS
-from fogtable.games.minesweeper.rules.actions import Action
+from fogtable.games.minesweeper.review.report import BLUNDERS
 from fogtable.games.minesweeper.rules.config import Config, read_config
+from fogtable.games.minesweeper.rules.play import Action
 from fogtable.games.minesweeper.view import View
 
 

@@ -9,10 +9,10 @@ from fogtable.core.evaluation import Figures, Mistake, Refused
 from fogtable.core.match import Match
 from fogtable.games.minesweeper.odds import OverBudget
 from fogtable.games.minesweeper.review import review_match
-from fogtable.games.minesweeper.review.grades import BLUNDERS
-from fogtable.games.minesweeper.review.knowledge import Knowledge
-from fogtable.games.minesweeper.rules.actions import Action, read_action
+from fogtable.games.minesweeper.review.grader import Knowledge
+from fogtable.games.minesweeper.review.report import BLUNDERS
 from fogtable.games.minesweeper.rules.board import COVERED
+from fogtable.games.minesweeper.rules.play import Action, read_action
 
 
 def figures_of(match: Match, refused: Sequence[Refused]) -> Figures:

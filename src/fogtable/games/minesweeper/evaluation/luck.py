@@ -9,9 +9,8 @@ lost ones as 0, is the win rate.
 from fogtable.core.chance import Chance
 from fogtable.core.game import Json
 from fogtable.games.minesweeper.odds import Odds, OverBudget, exact_odds
-from fogtable.games.minesweeper.rules.actions import Action
 from fogtable.games.minesweeper.rules.board import COVERED, MINE, find, grid
-from fogtable.games.minesweeper.rules.play import State
+from fogtable.games.minesweeper.rules.play import Action, State
 from fogtable.games.minesweeper.view import View
 
 

@@ -4,11 +4,11 @@
     odds.risk(cell)                     # a Fraction; cell is y * width + x
     odds.given_safe([cell]).draw(chance)  # the mines of a uniform layout that spares the cell
 
-`settle` finds what single numbers prove, `sweep` counts each independent piece of the frontier
-that is left, and `count` joins the pieces under the mine total.
+`settle` finds what single numbers prove. `count` sweeps each independent piece of the frontier
+that is left, and joins the pieces under the mine total.
 """
 
-from fogtable.games.minesweeper.odds.budget import Budget, OverBudget
+from fogtable.games.minesweeper.odds.count import Budget, OverBudget
 from fogtable.games.minesweeper.odds.exact import Odds, exact_odds
 
 __all__ = ["Budget", "Odds", "OverBudget", "exact_odds"]

@@ -7,11 +7,9 @@ from math import nextafter
 
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
-from fogtable.games.minesweeper.odds.budget import Budget
-from fogtable.games.minesweeper.odds.count import Count
+from fogtable.games.minesweeper.odds.count import Budget, Count, Piece, split
 from fogtable.games.minesweeper.odds.proof import describe_clash
 from fogtable.games.minesweeper.odds.settle import Settled, cell_set, holds, members
-from fogtable.games.minesweeper.odds.sweep import Piece, split
 from fogtable.games.minesweeper.rules.board import MINE, grid
 from fogtable.games.minesweeper.view import View
 

@@ -5,10 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from fogtable.core.english import listed
-from fogtable.games.minesweeper.odds.budget import Budget, OverBudget
-from fogtable.games.minesweeper.odds.count import Count
+from fogtable.games.minesweeper.odds.count import Budget, Clue, Count, OverBudget, Piece, split
 from fogtable.games.minesweeper.odds.settle import Settled, members
-from fogtable.games.minesweeper.odds.sweep import Clue, Piece, split
 from fogtable.games.minesweeper.rules.board import MINE, grid
 from fogtable.games.minesweeper.view import View
 

@@ -5,8 +5,7 @@ A set of cells is one integer with a byte a cell, so each pass reads the whole b
 
 from functools import lru_cache
 
-from fogtable.games.minesweeper.odds.budget import Budget
-from fogtable.games.minesweeper.odds.sweep import Clue
+from fogtable.games.minesweeper.odds.count import Budget, Clue
 from fogtable.games.minesweeper.rules.board import Grid
 
 _MAX_PASSES = 32

@@ -11,9 +11,18 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from fogtable.core.errors import malformed
 from fogtable.core.validation import AS_INTEGER, quote, read
-from fogtable.games.minesweeper.parsing.marks import plain_mark, split_word, split_words, tidy
-from fogtable.games.minesweeper.parsing.symbols import EMPTY, is_cell
-from fogtable.games.minesweeper.parsing.table import Row, Size, Table, check_side
+from fogtable.games.minesweeper.parsing.marks import (
+    EMPTY,
+    Row,
+    Size,
+    Table,
+    check_side,
+    is_cell,
+    plain_mark,
+    split_word,
+    split_words,
+    tidy,
+)
 from fogtable.games.minesweeper.rules.config import Side
 
 _NAME = r"^[ \t`]*+(?:\w++ ?= ?)?"

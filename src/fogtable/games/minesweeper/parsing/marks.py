@@ -1,10 +1,72 @@
-"""Cutting a line into the marks that stand for its cells."""
+"""A board as it was written, before anyone knows what its marks mean.
+
+A line is cut into the marks that stand for its cells. Each mark has a few possible meanings, and a
+caller may say which it has.
+"""
 
 import re
+import shlex
 import unicodedata
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
 
+from fogtable.core.english import listed
 from fogtable.core.errors import malformed
-from fogtable.games.minesweeper.parsing.table import BLANK
+from fogtable.core.validation import quote
+from fogtable.games.minesweeper.rules.board import COVERED, FLAG, MINE
+from fogtable.games.minesweeper.rules.config import MAX_SIDE
+
+BLANK = ""
+
+Meanings = Mapping[str, str]
+"""For a mark as it was written, the symbol that our own notation has for it."""
+
+
+class Row(NamedTuple):
+    name: str
+    """Where it is, for an error message."""
+    cells: list[str]
+    may_be_rule: bool = False
+    """Such as `-----`, which is a row of cells on one board and a border on another."""
+
+    @property
+    def is_blank(self) -> bool:
+        return not any(self.cells)
+
+    @property
+    def may_be_spacing(self) -> bool:
+        return self.is_blank or self.may_be_rule
+
+
+class Size(NamedTuple):
+    """What a heading or an axis says of the board's size."""
+
+    claim: str
+    width: int | None = None
+    height: int | None = None
+
+    def holds_for(self, rows: Sequence[Row]) -> bool:
+        return self.width in (None, len(rows[0].cells)) and self.height in (None, len(rows))
+
+
+class Table(NamedTuple):
+    rows: list[Row]
+    sizes: Sequence[Size] = ()
+    mines: int | None = None
+    meanings: Meanings = MappingProxyType({})
+    """What the file's format settles."""
+
+
+def marks_of(rows: Sequence[Row]) -> list[str]:
+    """Each different mark, in the order of reading."""
+    return list(dict.fromkeys(cell for row in rows for cell in row.cells))
+
+
+def check_side(length: int, what: str) -> None:
+    if length > MAX_SIDE:
+        raise malformed(f"The board has {length:,} {what}; the limit is {MAX_SIDE} a side.")
+
 
 MAX_CHARACTERS = 1_000_000
 
@@ -80,3 +142,66 @@ def plain_mark(word: str) -> str:
 def _words(field: str) -> list[str]:
     found = ("".join(groups) for groups in _WORD.findall(field))
     return [word for each in found for word in each.split() or [BLANK]]
+
+
+EMPTY = "0"
+CERTAIN = {
+    **{symbol: symbol for symbol in "012345678" + COVERED},
+    **dict.fromkeys([*"Ff!⚑⚐🚩🏴🏳⛳", ":triangular_flag_on_post:", ":flag:"], FLAG),
+    **dict.fromkeys([*"M💣", ":bomb:"], MINE),
+}
+USUALLY_COVERED = set("#.·?x■□▢█⬛⬜")
+"""On a board with just one of these, it is the covered cell and `*` is a mine, if that fits."""
+
+_ONLY_COVERED = re.compile(r"[?❓❔HhUu]|-[2-9]|9|1[0-2]|99|:(?:grey_)?question:")
+_COVERED_OR_MINE = {*"*xX\u00d7❌💥", "-1", ":x:", ":boom:"}
+_BLANK_NAME = "blank"
+_IN_WORDS = {EMPTY: "empty", COVERED: "covered", FLAG: "a flag", MINE: "a known mine"}
+_OURS = [*"012345678", COVERED, FLAG, MINE]
+
+
+def possible_meanings(mark: str) -> str:
+    """Our symbols for what an uncertain mark could be. There are none if it is no cell at all."""
+    if _ONLY_COVERED.fullmatch(mark):
+        return COVERED
+    if mark in _COVERED_OR_MINE:
+        return COVERED + MINE
+    is_symbol = len(mark) <= 1 and mark.isprintable() and not mark.isnumeric()
+    return COVERED + EMPTY if is_symbol or mark in NOTHING or re.fullmatch(EMOJI_NAME, mark) else ""
+
+
+def is_cell(mark: str) -> bool:
+    return mark in CERTAIN or bool(possible_meanings(mark))
+
+
+def read_meanings(symbols: str | Meanings) -> Meanings:
+    """Such as "■=# □=0", or the same as a mapping."""
+    if isinstance(symbols, str):
+        pairs = [pair.removesuffix(",").rpartition("=")[::2] for pair in symbols.split()]
+    else:
+        pairs = [(str(mark) or _BLANK_NAME, str(meaning)) for mark, meaning in symbols.items()]
+    meanings: dict[str, str] = {}
+    for written, meaning in pairs:
+        if not written or meaning not in _OURS:
+            raise malformed(
+                f'--symbols takes pairs such as "■=# □=0", not {quote(f"{written}={meaning}")}. '
+                "After the = comes 0 to 8, # for covered, F for a flag or * for a known mine."
+            )
+        mark = {_BLANK_NAME: BLANK, "None": "null"}.get(written, plain_mark(tidy(written)))
+        if meanings.setdefault(mark, meaning) != meaning:
+            raise malformed(f"--symbols gives {name_mark(mark)} two meanings.")
+    return meanings
+
+
+def name_mark(mark: str) -> str:
+    return quote(mark) if mark else "a blank"
+
+
+def in_words(meanings: Meanings) -> str:
+    """Such as: "□" as empty and "■" as covered."""
+    return listed([f"{name_mark(mark)} as {_IN_WORDS[it]}" for mark, it in meanings.items()])
+
+
+def as_option(meanings: Meanings) -> str:
+    pairs = " ".join(f"{mark or _BLANK_NAME}={meaning}" for mark, meaning in meanings.items())
+    return "--symbols " + (shlex.quote(pairs) if re.search(r'[$`"\\!]', pairs) else f'"{pairs}"')

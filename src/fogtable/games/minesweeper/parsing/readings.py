@@ -1,4 +1,7 @@
-"""Letting a board decide what its marks mean.
+"""From whatever holds a position to the one reading of it that fits, or to a question.
+
+The board decides what its marks mean, and whether blanks or dashes at its edge are cells or mere
+spacing.
 
 A reading gives each mark a meaning that no other mark has. It fits if no mark that it takes for
 empty touches a covered cell, and some layout meets the numbers and the mine total.
@@ -6,23 +9,31 @@ empty touches a covered cell, and some layout meets the numbers and the mine tot
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import permutations, product
+from itertools import permutations, product, takewhile
 from typing import NamedTuple
 
-from fogtable.core.english import listed
+from fogtable.core.english import count, listed
 from fogtable.core.errors import Rejected, malformed
 from fogtable.games.minesweeper.odds import OverBudget, exact_odds
-from fogtable.games.minesweeper.parsing.symbols import (
+from fogtable.games.minesweeper.parsing.documents import find_data, read_data
+from fogtable.games.minesweeper.parsing.marks import (
+    BLANK,
     CERTAIN,
     EMPTY,
     USUALLY_COVERED,
+    Meanings,
+    Row,
+    Table,
     as_option,
+    check_side,
     in_words,
     is_cell,
+    marks_of,
     name_mark,
     possible_meanings,
+    read_meanings,
 )
-from fogtable.games.minesweeper.parsing.table import Meanings, Row, marks_of
+from fogtable.games.minesweeper.parsing.text import find_total, read_text
 from fogtable.games.minesweeper.rules.board import (
     COVERED,
     EXPLODED,
@@ -32,6 +43,7 @@ from fogtable.games.minesweeper.rules.board import (
     WRONG_FLAG,
     grid,
 )
+from fogtable.games.minesweeper.rules.config import MAX_SIDE
 from fogtable.games.minesweeper.view import View
 
 _OUR_MARKS = {*"012345678", COVERED, FLAG, EXPLODED, MISSED, WRONG_FLAG}
@@ -47,7 +59,7 @@ class Reading(NamedTuple):
     """The meanings that were found from the board."""
 
 
-def count(view: View, inferred: Meanings) -> Reading:
+def with_odds(view: View, inferred: Meanings) -> Reading:
     """Raises `Rejected` with the clash if no layout fits."""
     try:
         return Reading(view, exact_odds(view).probabilities(), inferred)
@@ -162,8 +174,120 @@ class MarkedBoard:
             ):
                 x, y = shape.xy(cell)
                 raise malformed(f"The empty cell at (x={x}, y={y}) touches a covered one.")
-        return count(View(shape.width, shape.height, self.mines, cells), meanings)
+        return with_odds(View(shape.width, shape.height, self.mines, cells), meanings)
 
     def _place(self, mark: str) -> str:
         row = next(row for row in self.rows if mark in row.cells)
         return f"{name_mark(mark)} ({row.name.lower()})"
+
+
+def read_position(board: object, mines: int | None = None, symbols: str | Meanings = "") -> Reading:
+    """`board` is text or data. The mine total is `mines`, or else what the board says it is."""
+    given = read_meanings(symbols)
+    table, prose = _table(board, given)
+    possible = possible_boards(table, given)
+    if mines is None:
+        mines = find_total(prose) if table.mines is None else table.mines
+    if mines is None:
+        raise malformed(
+            "The odds depend on the mine total, which counts flagged mines too and so is not the "
+            "number left. Give it, as in `--mines 10`."
+        )
+    return _only_reading(
+        [MarkedBoard(rows, mines, {**table.meanings, **given}) for rows in possible]
+    )
+
+
+def _table(board: object, given: Meanings) -> tuple[Table, list[str]]:
+    """The board's marks, and the words round it."""
+    if not isinstance(board, str):
+        return read_data(board), []
+    text = board.removeprefix("\ufeff")
+    if found := find_data(text):
+        data, around = found
+        return read_data(data), around
+    return read_text(text, given)
+
+
+def _only_reading(boards: list[MarkedBoard]) -> Reading:
+    fitting = [(board, readings) for board in boards if (readings := board.readings())]
+    if not fitting:
+        raise boards[0].refusal()
+    (board, readings), (largest, others) = fitting[0], fitting[-1]
+    if largest is not board:
+        raise malformed(
+            f"{name_margin(board.rows, largest.rows)} could be cells, or only spacing. Delete it, "
+            f"or if it is cells, add `{as_option({**largest.given, **others[0].inferred})}`."
+        )
+    if len(readings) > 1:
+        raise board.question(readings)
+    return readings[0]
+
+
+def possible_boards(table: Table, given: Meanings) -> list[list[Row]]:
+    """The table with and without each margin, smallest first, as far as its stated size allows."""
+    rows = _rectangle(table.rows)
+    cuts = [_margins([not row.is_blank for row in rows])]
+    cuts.append(
+        _margins([any(column) for column in zip(*(row.cells for row in rows), strict=True)])
+    )
+    boards = [
+        board
+        for with_rules in dict.fromkeys([False, any(row.may_be_rule for row in rows)])
+        for down, across in product(*cuts)
+        if (board := _cut(rows[down], across, with_rules))
+    ]
+    smallest = boards[0]
+    check_side(len(smallest), "rows")
+    boards = [board for board in boards if len(board) <= MAX_SIDE]
+    for size in table.sizes:
+        if not (boards := [board for board in boards if size.holds_for(board)]):
+            raise malformed(
+                f"The rows make a board {len(smallest[0].cells)} wide and {len(smallest)} high. "
+                f"{size.claim}."
+            )
+    if BLANK in given:
+        return [board for board in boards if _blanks(board) == _blanks(boards[-1])]
+    marks = marks_of(smallest)
+    if "0" in marks and BLANK not in marks:
+        return [board for board in boards if _blanks(board) == _blanks(boards[0])]
+    return boards
+
+
+def name_margin(smaller: list[Row], larger: list[Row]) -> str:
+    """What the larger board has and the smaller lacks."""
+    names = {row.name for row in smaller}
+    return next((row.name for row in larger if row.name not in names), "A blank column at the edge")
+
+
+def _rectangle(rows: list[Row]) -> list[Row]:
+    """Rows of one length. They may differ only by blanks past the end of the shortest."""
+    written = [row for row in rows if not row.is_blank]
+    if not written:
+        raise malformed("There is no board here. Write one row a line, such as `01#`.")
+    shortest, longest = (pick(len(row.cells) for row in written) for pick in (min, max))
+    check_side(longest, "columns")
+    if any(any(row.cells[shortest:]) for row in written):
+        first = written[0]
+        odd = next(row for row in written if len(row.cells) != len(first.cells))
+        raise malformed(
+            f"{odd.name} has {count(len(odd.cells), 'cell')}, but {first.name.lower()} has "
+            f"{len(first.cells)}. Every cell needs a symbol: write 0 for an empty one, not a blank."
+        )
+    return [row._replace(cells=(row.cells + [BLANK] * longest)[:longest]) for row in rows]
+
+
+def _margins(written: list[bool]) -> list[slice]:
+    """Along one axis, the cuts that leave off the blank lines at both ends, at one, or at none."""
+    before, after = (len(list(takewhile(lambda it: not it, written[::step]))) for step in (1, -1))
+    starts, ends = dict.fromkeys([before, 0]), dict.fromkeys([len(written) - after, len(written)])
+    return [slice(start, end) for start, end in product(starts, ends)]
+
+
+def _cut(rows: list[Row], across: slice, with_rules: bool) -> list[Row]:
+    kept = [row for row in rows if with_rules or not row.may_be_rule]
+    return [row._replace(cells=row.cells[across]) for row in kept]
+
+
+def _blanks(board: list[Row]) -> int:
+    return sum(row.cells.count(BLANK) for row in board)

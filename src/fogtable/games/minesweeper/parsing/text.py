@@ -1,12 +1,33 @@
-"""Reading a typed board, one row a line."""
+"""Reading a typed board, one row a line.
+
+Its rows are told from the titles, borders and remarks round them, and the labels are taken off its
+edges. No layout can show 0 1 2... or 1 2 3... along a whole edge, so such a run is an axis. The
+mine total may be in the words round the board.
+"""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
+from string import ascii_lowercase
 
+from fogtable.core.english import listed
 from fogtable.core.errors import malformed
-from fogtable.games.minesweeper.parsing.axes import without_labels
-from fogtable.games.minesweeper.parsing.lines import find_rows
-from fogtable.games.minesweeper.parsing.marks import split_cells, tidy
-from fogtable.games.minesweeper.parsing.table import Meanings, Row, Size, Table
+from fogtable.core.validation import quote
+from fogtable.games.minesweeper.parsing.marks import (
+    BLANK,
+    EMOJI_NAME,
+    NOTHING,
+    Meanings,
+    Row,
+    Size,
+    Table,
+    marks_of,
+    plain_mark,
+    split_cells,
+    split_word,
+    split_words,
+    tidy,
+)
 from fogtable.games.minesweeper.rules.board import COVERED, FLAG
 
 MAX_LINES = 2000
@@ -71,3 +92,246 @@ def _may_be_cells(heading: str, rows: list[Row]) -> bool:
     """Whether such as 1x1x1 is a row: the others have an x too, or no other mark to cover with."""
     others = set("".join(word for row in rows for word in row.cells)) - set("012345678" + FLAG)
     return "x" in heading and ("x" in others or others <= set(".-_"))
+
+
+_BORDER = re.compile(r"[\s\-=+_|:,;`~\"'\[\]\u2500-\u257f]*")
+_LETTERS = re.compile(rf"{EMOJI_NAME}|([^\W\d_]{{3,}})")
+_FULL_STOP = re.compile(r"(?<=[a-z])[.?!]++(?!\S)")
+_LETTER_MARKS = set("FfMXxH")
+_RULE_MARKS = set("-=+_~")
+_DIGITS = set("012345678")
+# Empty cells that are written as spaces lie between numbers.
+_HOLE = re.compile(r"(?<=\S [1-8]) ((?:  )+)(?=[1-8] \S)")
+
+
+def find_rows(lines: list[str], given: Meanings) -> tuple[list[Row], list[str]]:
+    """The lines that may be the board's, cut into words, and the lines of prose."""
+    prose = {at: line for at, line in enumerate(lines) if _first_word(line, given)}
+    rest = {at: AXIS_NAME.sub(r"\1", line) for at, line in enumerate(lines) if at not in prose}
+    tabbed = any("\t" in line.strip() for line in rest.values())
+    written = {
+        at: Row(f"Line {at + 1}", split_words(_with_holes(line), tabbed))
+        for at, line in rest.items()
+        if line.strip() or (tabbed and "\t" in line)
+    }
+    rows = {at: row for at, row in written.items() if not _BORDER.fullmatch(rest[at]) and row.cells}
+    if not rows and not prose:  # a board of dashes, with nothing open
+        rows = {at: row for at, row in written.items() if _rule_mark(row)}
+    if rows:
+        style = _Style(list(rows.values()), given)
+        for at, line in prose.items():
+            if style.has_a_row_in(line):
+                word = quote(_first_word(line, given))
+                raise malformed(f"Line {at + 1} has {word}, which is not a cell, among its cells.")
+        for at in written.keys() - rows.keys():
+            if row := style.row_for(written[at], lines[max(0, at - 2) : at + 1]):
+                rows[at] = row
+        _check_unbroken(rows, written)
+    return [rows[at] for at in sorted(rows)], list(prose.values())
+
+
+class _Style:
+    """What the plain rows show of how the board is written, which tells what other lines are."""
+
+    def __init__(self, rows: list[Row], given: Meanings) -> None:
+        rows = [row for row in rows if not column_labels(row.cells)] or rows
+        cells = [row._replace(cells=split_cells(row.cells)) for row in rows]
+        middle = rows[len(rows) // 2].cells
+        self.marks = {*marks_of(cells), *given}
+        self.is_apart = len(middle) > 1
+        self.width = len(split_cells(middle))
+
+    def row_for(self, border: Row, lines: list[str]) -> Row | None:
+        """What looks like a border, as a row if it could be one. It is the last of `lines`."""
+        if border.is_blank:
+            return border if border.cells else None
+        mark = _rule_mark(border)
+        if not mark or self.is_apart != (len(border.cells) > 1):
+            return None
+        *_, earlier, above, line = "", "", *lines
+        if "|" in line and _is_header(above):
+            return None
+        if mark in self.marks and not _may_underline(earlier, above, line):
+            return border
+        is_as_wide = len(split_cells(border.cells)) == self.width
+        return border._replace(may_be_rule=True) if is_as_wide else None
+
+    def has_a_row_in(self, prose: str) -> bool:
+        """Whether the line is a row with a remark beside it, or with words in cells' places."""
+        words = split_words(_FULL_STOP.sub("", prose), "\t" in prose.strip())
+        is_cell = (self.marks | _DIGITS | {COVERED}).__contains__
+        if self.is_apart:
+            pieces = [list(run) for _, run in groupby(map(plain_mark, words), is_cell)]
+        else:
+            pieces = [split_word(word) for word in words]
+        runs = [piece for piece in pieces if all(map(is_cell, piece))]
+        cells = [cell for piece in pieces for cell in piece if is_cell(cell)]
+        has_one_word = len(words) == (len(cells) + 1 if self.is_apart else 1)
+        is_as_wide = self.is_apart and len(words) == self.width
+        return (
+            any(map(self._is_a_row, runs))
+            or (has_one_word and self._is_a_row(cells, spare=2))
+            or (is_as_wide and self._is_a_row(cells, spare=self.width // 2))
+        )
+
+    def _is_a_row(self, cells: list[str], spare: int = 0) -> bool:
+        written = [cell for cell in cells if cell != BLANK]
+        if _DIGITS.issuperset(written):  # a title often has a number in it
+            return len(written) > 2 and self.width - spare <= len(cells) <= self.width
+        return len(written) > 1 and self.width - spare <= len(cells)
+
+
+def _first_word(line: str, given: Meanings) -> str | None:
+    """The first run of letters that is neither a row of marks nor a label."""
+    words = (
+        word
+        for word in _LETTERS.findall(AXIS_NAME.sub(r"\1", line))
+        if len(set(word) - _LETTER_MARKS) > 1 and word not in NOTHING and word not in given
+    )
+    word = next(words, None)
+    return word if word and not _is_header(line) else None
+
+
+def _is_header(line: str) -> bool:
+    return bool(column_labels(split_words(AXIS_NAME.sub(r"\1", line))))
+
+
+def _with_holes(line: str) -> str:
+    """A line that is spaced out and writes no zeros, with a blank for each cell left out."""
+    return line if "0" in line else _HOLE.sub(lambda hole: " " + "'' " * (len(hole[1]) // 2), line)
+
+
+def _rule_mark(line: Row) -> str | None:
+    marks = set(split_cells(line.cells))
+    return marks.pop() if len(marks) == 1 and marks <= _RULE_MARKS else None
+
+
+def _may_underline(earlier: str, above: str, line: str) -> bool:
+    """Whether a line of dashes stands under a Markdown table's header, or a title of its length."""
+    if "|" in line:
+        return "|" in above and "|" not in earlier
+    return len(above.strip()) == len(line.strip()) and bool(_first_word(above, {}))
+
+
+def _check_unbroken(rows: dict[int, Row], written: dict[int, Row]) -> None:
+    """A gap may follow a heading, or every row. Anywhere else it may well part two boards."""
+    places = sorted(at for at, row in rows.items() if not row.may_be_spacing)[1:]
+    cut_off = [
+        below
+        for above, below in pairwise(places)
+        if any(at not in written for at in range(above, below))
+    ]
+    if 0 < len(cut_off) < len(places) - 1:
+        raise malformed(
+            f"{rows[cut_off[0]].name} is cut off from the rows above it. "
+            "Give one board, with nothing between its rows."
+        )
+
+
+AXIS_NAME = re.compile(
+    r"^([\s|\"*]*+)(?:[xy] ?[\\/] ?[xy]|y ?= ?\d+|x ?=(?: +0$)?|rows?\b|col(?:umn)?s?\b)",
+    re.IGNORECASE,
+)
+
+_NUMBERED = re.compile("(?:[rc]|row|[xy]=)?([0-9]{1,3})")
+_LETTER_LABELS = [first + second for first in ["", *ascii_lowercase] for second in ascii_lowercase]
+
+
+def without_labels(rows: list[Row]) -> tuple[list[Row], list[Size]]:
+    """The rows of words without their labels, and the size that the labels gave."""
+    body, header, sizes = rows, None, []
+    for step in 1, -1:
+        inward = body[::step]
+        edge = next((at for at, row in enumerate(inward[:-1]) if not row.may_be_spacing), None)
+        if edge is not None and column_labels(inward[edge].cells):
+            header, body = inward[edge], inward[edge + 1 :][::step]
+    labels = column_labels(header.cells) if header else []
+    for step in 1, -1:
+        if inner := _without_first_column(_mirrored(body, step), len(labels)):
+            body = _mirrored(inner, step)
+            sizes = [Size(f"{len(body)} rows have labels", height=len(body))]
+    if not header:
+        return body, sizes
+    if not sizes and BLANK in header.cells and labels[0].isdigit():
+        return rows, []  # beside blanks, which may be covered cells, a layout can show 0 1 2
+    has_corner = sizes and labels[0] == "0" and len(split_cells(body[0].cells)) == len(labels) - 1
+    width = len(labels) - bool(has_corner)
+    return body, [*sizes, Size(f"{header.name} labels {width} columns", width)]
+
+
+def column_labels(words: list[str]) -> list[str]:
+    """The labels, or none if the words are no axis."""
+    labels = split_cells([word for word in words if word])
+    return labels if _is_axis(labels) and not words[-1].endswith(".") else []
+
+
+def _without_first_column(rows: list[Row], columns: int) -> list[Row] | None:
+    """The rows from the first with a label to the last, if there is a column of labels."""
+    written = [at for at, row in enumerate(rows) if not row.may_be_spacing]
+    if not written:
+        return None
+    is_lone = columns and len(rows) == 1 and len(rows[0].cells) == columns + 1
+    rows = rows[written[0] : written[-1] + 1]
+    # A spreadsheet's labels may stand a few columns in, but then both axes have them.
+    inset = next(at for at, word in enumerate(rows[0].cells) if word) if columns else 0
+    if any(len(row.cells) < inset + 2 or any(row.cells[:inset]) for row in rows):
+        return None
+    column = [plain_mark(row.cells[inset]) for row in rows]
+    if is_lone or _is_axis(column) or _is_axis(column[::-1]):
+        return [row._replace(cells=row.cells[inset + 1 :]) for row in rows]
+    return None
+
+
+def _mirrored(rows: list[Row], step: int) -> list[Row]:
+    return [row._replace(cells=row.cells[::step]) for row in rows]
+
+
+def _is_axis(words: list[str]) -> bool:
+    labels = [word.lower().removesuffix(".") for word in words]
+    if len(labels) < 2:
+        return False
+    if labels == _LETTER_LABELS[: len(labels)]:
+        return True
+    numbers = [int(found[1]) for label in labels if (found := _NUMBERED.fullmatch(label))]
+    if len(numbers) < len(labels) or numbers[0] > 1:
+        return False
+    # Where each label has one digit, 9 is followed by 0.
+    return all(after in (at + 1, (at + 1) % 10) for at, after in pairwise(numbers))
+
+
+_MINES = r"(?<![a-z])(?:mine|bomb)"
+_NUMBER = r"([0-9]{1,2},[0-9]{3}|[0-9]{1,6})(?:\.0+)?(?![0-9a-z]|\.[0-9]| ?/| of | out of )"
+# From the plainest way to say it to the loosest, which counts only if no plainer one is there.
+_STATEMENTS = [
+    re.compile(rf"{_MINES}s[ *\"']{{0,3}}[:=,;|\t][\s*\"']{{0,20}}{_NUMBER}"),
+    re.compile(rf"(?<![\w.-]){_NUMBER} {_MINES}s?\b(?! ?[:=])"),
+    re.compile(rf"{_MINES}s {_NUMBER}"),
+]
+_SOME = (
+    "(?<![a-z])(?:left|remain|rest|more|other|still|yet|to go|to find|counter|(?:un)?"
+    "(?:found|flagged|marked|known|discovered|placed)|around|adjacent|neighbo|touch|near|next to)"
+)
+_SOME_BEFORE = re.compile(rf"(?:{_SOME}|hidden|covered|unrevealed|missing)[^0-9.,;|]*$")
+_SOME_AFTER = re.compile(rf"[ *(,\t]*(?:(?:are|is|were) )?{_SOME}[a-z]*+(?! ?[:=])")
+_REACH = 40
+
+
+def find_total(lines: Iterable[str]) -> int | None:
+    """The total that the lines state. A count of only some mines, such as those left, is none."""
+    lowered = [line.lower() for line in lines]
+    for statement in _STATEMENTS:
+        totals = {total for line in lowered for total in _totals(statement, line)}
+        if len(totals) > 1:
+            some = listed([str(total) for total in sorted(totals)[:3]])
+            raise malformed(f"The text counts the mines as {some}. Give the total with `--mines`.")
+        if totals:
+            return totals.pop()
+    return None
+
+
+def _totals(statement: re.Pattern[str], line: str) -> Iterator[int]:
+    for found in statement.finditer(line):
+        start, end = found.span()
+        before, after = line[max(0, start - _REACH) : start], line[end : end + _REACH]
+        if not _SOME_BEFORE.search(before) and not _SOME_AFTER.match(after):
+            yield int(found[1].replace(",", ""))

@@ -3,6 +3,6 @@
 A released puzzle never changes. So what decides a puzzle is only `Chance`, and facts about the
 board that any solver would agree on: no float, no limit on work, no bot and no order of search.
 
-`played` and `built` offer positions, `levels` says how deep each is, `fairness` turns away those
-that could be guessed, and `supply` numbers the rest.
+`supply` takes positions from play or from `built`, and numbers those that `levels` finds deep
+enough and `fairness` does not turn away as easy to guess.
 """

@@ -6,9 +6,9 @@ from itertools import compress, permutations
 from typing import Literal, get_args
 
 from fogtable.games.minesweeper.odds import Budget, Odds
+from fogtable.games.minesweeper.odds.count import Clue, Piece, split
 from fogtable.games.minesweeper.odds.exact import settled_odds
 from fogtable.games.minesweeper.odds.settle import Settled, members
-from fogtable.games.minesweeper.odds.sweep import Clue, Piece, split
 from fogtable.games.minesweeper.rules.board import Grid, grid
 from fogtable.games.minesweeper.view import View
 

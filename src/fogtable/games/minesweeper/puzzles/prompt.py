@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from fogtable.games.minesweeper.text import labelled_board
-from fogtable.games.minesweeper.view import View
+from fogtable.games.minesweeper.view import View, labelled_board
 
 _BOARD = """\
 This Minesweeper board is {width} wide and {height} high, and holds {mines} mines in all.

@@ -16,7 +16,7 @@ from fogtable.core.validation import quote, read
 from fogtable.games.minesweeper.puzzles.fairness import ASKED, PENALTY
 from fogtable.games.minesweeper.puzzles.levels import Level
 from fogtable.games.minesweeper.puzzles.prompt import write_prompt
-from fogtable.games.minesweeper.rules.actions import Action, read_action
+from fogtable.games.minesweeper.rules.play import Action, read_action
 from fogtable.games.minesweeper.view import View
 
 Task = Literal["safest", "odds"]

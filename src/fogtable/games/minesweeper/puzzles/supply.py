@@ -1,12 +1,17 @@
-"""The endless, numbered supply of puzzles for a seed."""
+"""The endless, numbered supply of puzzles for a seed.
 
-from collections.abc import Sequence
+All but the deep ones come from play, by a player who reads one number or two, and is lucky when
+those fail.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar, overload
+from typing import NamedTuple, TypeVar, overload
 
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
 from fogtable.core.validation import fold, quote
+from fogtable.games.minesweeper.odds.settle import members
 from fogtable.games.minesweeper.puzzles.built import built_positions
 from fogtable.games.minesweeper.puzzles.fairness import (
     cells_to_ask,
@@ -15,8 +20,9 @@ from fogtable.games.minesweeper.puzzles.fairness import (
     hides_its_best,
 )
 from fogtable.games.minesweeper.puzzles.levels import LEVELS, Level, Position
-from fogtable.games.minesweeper.puzzles.played import played_positions
 from fogtable.games.minesweeper.puzzles.puzzle import Puzzle, Task
+from fogtable.games.minesweeper.rules.board import COVERED, grid
+from fogtable.games.minesweeper.view import View
 
 Name = TypeVar("Name", bound=str)
 
@@ -72,3 +78,46 @@ def _puzzle(task: Task, level: Level, position: Position, asked: list[int]) -> P
     chances = [float(position.odds.risk(cell)) for cell in asked]
     best = [*sorted(plain), *sorted(position.best - plain)]
     return Puzzle(task, level, view.rows, view.mines, [*map(xy, asked)], chances, [*map(xy, best)])
+
+
+_SIDE, _MINES = 10, 25
+
+
+class _Stage(NamedTuple):
+    """The part of a game in which a level is looked for."""
+
+    head_start: int
+    """How many lucky clicks are made at once, to begin with."""
+    opened: range
+
+
+_STAGES: dict[Level, _Stage] = {
+    "single": _Stage(8, range(15, 50)),
+    "pair": _Stage(8, range(15, 50)),
+    "chain": _Stage(8, range(15, 50)),
+    "count": _Stage(20, range(53, 70)),
+    "guess": _Stage(8, range(12, 25)),
+}
+_FIRST_GUESSES = _Stage(8, range(8, 13))
+"""For `safest`. Few guesses defeat every hunch, and these are the quickest to count."""
+
+
+def played_positions(level: Level, task: Task, chance: Chance) -> Iterator[Position]:
+    """Game after game, without end. Positions of other levels are among them."""
+    shape = grid(_SIDE, _SIDE)
+    head_start, stage = _FIRST_GUESSES if (level, task) == ("guess", "safest") else _STAGES[level]
+    while True:
+        deck = chance.shuffled(range(shape.size))
+        layout, cells, lucky = shape.layout(deck[:_MINES]), COVERED * shape.size, deck[_MINES:]
+        opening = lucky[:head_start]
+        while True:
+            cells, _ = shape.spread(layout, cells, opening)
+            if (opened := shape.size - cells.count(COVERED)) >= stage.stop:
+                break
+            position = Position(View(_SIDE, _SIDE, _MINES, cells, flag_win=False))
+            if opened in stage:
+                yield position
+            # Only `single` needs the steps between one stall and the next.
+            plain = position.answers(level) if level == "single" else members(position.settled.safe)
+            plain = plain or position.answers("pair")
+            opening = list(plain) or [next(cell for cell in lucky if cells[cell] == COVERED)]

@@ -10,11 +10,11 @@ from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Event
 from fogtable.core.validation import Integer, quote, read
 from fogtable.games.minesweeper.review.grader import review_moves
-from fogtable.games.minesweeper.review.grades import Review
+from fogtable.games.minesweeper.review.report import Review
 from fogtable.games.minesweeper.rules import play
-from fogtable.games.minesweeper.rules.actions import Action, MinesweeperAction
 from fogtable.games.minesweeper.rules.board import grid
 from fogtable.games.minesweeper.rules.config import MAX_SIDE, Config, Side
+from fogtable.games.minesweeper.rules.play import Action, MinesweeperAction
 
 MAX_MOVES = 2 * MAX_SIDE**2
 

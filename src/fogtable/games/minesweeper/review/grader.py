@@ -1,4 +1,7 @@
-"""The verdicts and their summary."""
+"""What the player could have known, the verdicts that follow, and why a move was a mistake.
+
+What could be known is worked out only as far as each move needs.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -8,26 +11,91 @@ from math import fsum
 from typing import TYPE_CHECKING, get_args
 
 from fogtable.core.game import Event
-from fogtable.games.minesweeper.bots.table import Table
-from fogtable.games.minesweeper.bots.tosses import find_tosses
-from fogtable.games.minesweeper.odds import Budget, OverBudget
-from fogtable.games.minesweeper.odds.exact import as_float
-from fogtable.games.minesweeper.review.explain import explain
-from fogtable.games.minesweeper.review.grades import (
+from fogtable.games.minesweeper.bots.dilemma import Table, find_tosses
+from fogtable.games.minesweeper.odds import Budget, Odds, OverBudget
+from fogtable.games.minesweeper.odds.exact import as_float, settled_odds
+from fogtable.games.minesweeper.odds.proof import name_cell, name_proof, prove
+from fogtable.games.minesweeper.odds.settle import Settled, members
+from fogtable.games.minesweeper.review.report import (
     BLUNDERS,
     GRADED,
     Grade,
+    Place,
     Review,
     Summary,
     Verdict,
+    percent,
 )
-from fogtable.games.minesweeper.review.knowledge import Knowledge
-from fogtable.games.minesweeper.rules.actions import Action
-from fogtable.games.minesweeper.rules.board import COVERED, EXPLODED, FLAG
+from fogtable.games.minesweeper.rules.board import COVERED, EXPLODED, FLAG, grid
 from fogtable.games.minesweeper.rules.config import Config
+from fogtable.games.minesweeper.rules.play import Action
+from fogtable.games.minesweeper.view import View
 
 if TYPE_CHECKING:
     from fogtable.core.match import Match
+
+# For a whole game. They are apart so that simple logic goes on when counting has run out.
+_LOGIC_STEPS = 8_000_000
+_COUNTING_STEPS = 12_000_000
+
+
+class Knowledge:
+    """Follows a game. Anything but `show` may raise `OverBudget`."""
+
+    def __init__(self, width: int, height: int, mines: int) -> None:
+        self.shape, self.mines = grid(width, height), mines
+        self.board = bytearray(COVERED * self.shape.size, "ascii")
+        self.counting = Budget(_COUNTING_STEPS)
+        self._logic = Budget(_LOGIC_STEPS)
+        self._proven: dict[int, bool] = {}
+        self._known_mines = self._known_safe = 0
+        self._settled: tuple[View, Settled] | None = None
+        self._odds: Odds | None = None
+        self._too_hard = False
+
+    def show(self, cell: int, symbol: str) -> None:
+        self.board[cell] = ord(symbol)
+        if symbol.isdigit():
+            self._settled, self._odds, self._too_hard = None, None, False
+
+    def is_mine(self, cell: int) -> bool | None:
+        """None if the numbers leave it open. A proof holds for good, so most cost nothing."""
+        if cell not in self._proven:
+            self.settled()
+        if cell not in self._proven and (risk := self.odds().risk(cell)) in (0, 1):
+            return bool(risk)
+        return self._proven.get(cell)
+
+    def safe_cells(self) -> list[int]:
+        """Of the cells that are certainly safe, those that are plainest to see."""
+        cells = members(self.settled()[1].plainest_safe) or self.odds().safe_cells()
+        self._logic.spend(len(cells) + self.shape.size // 32)
+        return cells
+
+    def settled(self) -> tuple[View, Settled]:
+        if self._settled is None:
+            shape = self.shape
+            self._logic.spend(shape.size // 128)
+            view = View(shape.width, shape.height, self.mines, self.board.decode())
+            settled = Settled(shape, view.cells, self._logic, self._known_mines)
+            self._proven.update(dict.fromkeys(members(settled.mines & ~self._known_mines), True))
+            self._proven.update(dict.fromkeys(members(settled.safe & ~self._known_safe), False))
+            self._known_mines, self._known_safe = settled.mines, settled.safe
+            self._settled = view, settled
+        return self._settled
+
+    def odds(self) -> Odds:
+        if self._too_hard:
+            raise OverBudget
+        if self._odds is None:
+            try:
+                self._odds = odds = settled_odds(*self.settled(), Budget(within=self.counting))
+            except OverBudget:
+                self._too_hard = True
+                raise
+            self._proven.update({cell: False for cell, risk in odds.frontier.items() if not risk})
+        return self._odds
+
 
 _FLAGS: dict[bool | None, Verdict] = {
     True: "proven_flag",
@@ -144,3 +212,44 @@ def _summary(moves: list[Grade], lost_by: Verdict | None, bad_luck: bool) -> Sum
         "lost_by": lost_by,
         "bad_luck": bad_luck,
     }
+
+
+_PROOF_STEPS = 200_000
+
+
+def explain(
+    known: Knowledge, grade: Grade, targets: list[int], budget: Budget
+) -> tuple[str, Place | None, list[Place] | None]:
+    """A sentence, a cell that was safe, and the numbers that prove it."""
+    view, settled = known.settled()
+    x, y = grade["x"], grade["y"]
+    played = y * view.width + x
+
+    def place(cell: int) -> Place:
+        return {"x": cell % view.width, "y": cell // view.width}
+
+    def fact(cell: int, is_mine: bool) -> tuple[str, list[Place] | None]:
+        claim = f"{name_cell(view, cell)} was {'a certain mine' if is_mine else 'certainly safe'}"
+        try:
+            proof = prove(view, settled, cell, is_mine, Budget(_PROOF_STEPS, budget))
+        except OverBudget:
+            return claim, None
+        return f"{claim}, given {name_proof(view, proof)}", list(map(place, proof.numbers))
+
+    if grade["type"] == "flag":
+        fault, safe = "The flag was wrong: ", [played]
+    else:
+        subject = "The chord" if grade["type"] == "chord" else name_cell(view, played)
+        if mines := [cell for cell in targets if known.is_mine(cell)]:
+            fault = f"{fact(mines[0], True)[0]}; "
+        elif grade["verdict"] == "known_mine":
+            fault = f"{subject} was certain to hit a mine; "
+        else:
+            fault = f"{subject} had a risk of {percent(grade['risk'] or 0)}; "
+        safe = known.safe_cells()
+    if not safe:
+        best = percent(grade["best_risk"] or 0)
+        return f"{fault}no cell was certainly safe, and the best risk was {best}.", None, None
+    nearest = min(safe, key=lambda cell: abs(cell % view.width - x) + abs(cell // view.width - y))
+    instead, proof = fact(nearest, False)
+    return f"{fault}{instead}.", place(nearest), proof

@@ -1,11 +1,15 @@
-"""The hosted rules: open, flag, chord, and the ways a game ends."""
+"""The hosted rules: the three moves, the ways a game ends, and moving the mines unseen."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, NamedTuple, NotRequired, get_args
 
-from fogtable.core.errors import illegal
-from fogtable.core.game import Event
-from fogtable.core.validation import quote
-from fogtable.games.minesweeper.rules.actions import Action
+from pydantic import Field, TypeAdapter
+from typing_extensions import TypedDict
+
+from fogtable.core.chance import Chance
+from fogtable.core.errors import illegal, malformed
+from fogtable.core.game import Event, Json
+from fogtable.core.validation import AS_INTEGER, AS_NAME, Boolean, Integer, quote, read
 from fogtable.games.minesweeper.rules.board import (
     COVERED,
     EXPLODED,
@@ -19,6 +23,47 @@ from fogtable.games.minesweeper.rules.board import (
 )
 from fogtable.games.minesweeper.rules.config import Config
 from fogtable.games.minesweeper.rules.deal import deal_mines
+
+ActionType = Literal["open", "flag", "chord"]
+Column = Annotated[int, Field(description="The column, counted from 0 at the left."), AS_INTEGER]
+Row = Annotated[int, Field(description="The row, counted from 0 at the top."), AS_INTEGER]
+
+
+class Action(NamedTuple):
+    type: ActionType
+    x: int
+    y: int
+    flagged: bool | None = None
+    """For a flag: set it or clear it, instead of toggling."""
+
+
+class MinesweeperAction(TypedDict):
+    type: Annotated[ActionType, AS_NAME]
+    x: Column
+    y: Row
+    flagged: NotRequired[Boolean | None]
+
+
+_WIRE = TypeAdapter(MinesweeperAction)
+_TYPES = get_args(ActionType)
+
+
+def read_action(data: Mapping[str, Any]) -> Action:
+    kind: Any = data.get("type")
+    x, y = data.get("x"), data.get("y")
+    if kind in _TYPES and type(x) is int and type(y) is int and "flagged" not in data:
+        return Action(kind, x, y)  # most moves need no tidying
+    sent = read(_WIRE, data)
+    flagged = sent.get("flagged") if sent["type"] == "flag" else None
+    return Action(sent["type"], sent["x"], sent["y"], flagged)
+
+
+def dump_action(action: Action) -> Json:
+    data: Json = {"type": action.type, "x": action.x, "y": action.y}
+    if action.flagged is not None:
+        data["flagged"] = action.flagged
+    return data
+
 
 Ending = Literal["cleared", "flagged", "mine", "forfeit"]
 WINS = ("cleared", "flagged")
@@ -192,3 +237,36 @@ def _off_board(shape: Grid, x: int, y: int) -> str:
     if shape.contains(y, x):
         message += f" If you swapped them, you meant {_name(y, x)}."
     return message
+
+
+class Secrets(TypedDict):
+    mines: list[tuple[Integer, Integer]]
+
+
+_SECRETS = TypeAdapter(Secrets)
+
+
+def set_secrets(state: State, secrets: Json) -> State:
+    """The state with its mines at `{"mines": [[x, y], ...]}`."""
+    shape = grid(state.config.width, state.config.height)
+    places = read(_SECRETS, secrets)["mines"]
+    mines = {y * shape.width + x for x, y in places if shape.contains(x, y)}
+    if not len(mines) == len(places) == state.config.mines:
+        raise malformed(f"mines must be {state.config.mines} different cells of the board.")
+    layout = shape.layout(mines)
+    if any(seen.isdigit() and seen != true for seen, true in zip(state.cells, layout, strict=True)):
+        raise malformed("The mines do not fit the numbers that are open.")
+    return state._replace(layout=layout)
+
+
+def shuffle_secrets(state: State, chance: Chance) -> State:
+    """Deals again the mines that touch no open number, and the seed."""
+    state = state._replace(seed=chance.seed())
+    if not state.layout or state.ending:
+        return state
+    shape = grid(state.config.width, state.config.height)
+    opened = [cell for cell, seen in enumerate(state.cells) if seen.isdigit()]
+    pinned = {near for cell in opened for near in (cell, *shape.neighbours(cell))}
+    kept = [cell for cell in find(state.layout, MINE) if cell in pinned]
+    free = chance.shuffled(cell for cell in range(shape.size) if cell not in pinned)
+    return state._replace(layout=shape.layout(kept + free[: state.config.mines - len(kept)]))

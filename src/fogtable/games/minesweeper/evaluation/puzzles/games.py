@@ -30,8 +30,8 @@ from fogtable.games.minesweeper.puzzles.puzzle import (
     safest_reward,
 )
 from fogtable.games.minesweeper.puzzles.supply import make_puzzle
-from fogtable.games.minesweeper.rules.actions import Action, Column, Row, dump_action
 from fogtable.games.minesweeper.rules.board import COVERED, find, grid
+from fogtable.games.minesweeper.rules.play import Action, Column, Row, dump_action
 from fogtable.games.minesweeper.view import View
 
 Answer = TypeVar("Answer")

@@ -25,9 +25,9 @@ from fogtable.games.minesweeper.odds.proof import Proof, name_cell, name_proof, 
 from fogtable.games.minesweeper.puzzles.fairness import ASKED, suspects
 from fogtable.games.minesweeper.puzzles.levels import Position
 from fogtable.games.minesweeper.puzzles.puzzle import Place, Puzzle, odds_reward
-from fogtable.games.minesweeper.review.text import percent
-from fogtable.games.minesweeper.rules.actions import Action
+from fogtable.games.minesweeper.review.report import percent
 from fogtable.games.minesweeper.rules.board import COVERED
+from fogtable.games.minesweeper.rules.play import Action
 
 
 class PuzzleEvaluation(Evaluation):
