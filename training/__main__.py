@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from fogtable.core.intervals import wilson
-from fogtable.games.spy_alley.bots.mastermind.network import WEIGHTS, Networks
+from fogtable.games.spy_alley.bots.mastermind.judgement import WEIGHTS, Networks
 from training import networks, syllabus
 from training.course import Course, Results, train
 from training.networks import Weights

@@ -10,14 +10,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload, register_jitable
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
-from fogtable.games.spy_alley.bots.mastermind import choices, facts, measures
-from fogtable.games.spy_alley.bots.mastermind.features import (
-    common,
-    dealing,
-    evidence,
-    situation,
-    travel,
-)
+from fogtable.games.spy_alley.bots.mastermind import choices, facts, features, measures
 from fogtable.games.spy_alley.rules.board import SPACES
 
 jit = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)
@@ -66,7 +59,7 @@ tabulate(facts.best_gain, HOLDINGS, WILDS, HOLDINGS)
 tabulate(facts.nearness, facts.NATIONS, HANDS, PLACES)
 tabulate(facts.pinpoint, PLACES + 1)  # the last is NOWHERE
 
-for module in (measures, choices, common, evidence, situation, travel, dealing):
+for module in (measures, choices, features):
     for _, function in getmembers(module, isfunction):
         if function.__module__ == module.__name__:
             inner(function)

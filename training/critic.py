@@ -4,8 +4,7 @@ import numpy as np
 
 from fogtable.games.spy_alley.bots.mastermind.choices import winning_card
 from fogtable.games.spy_alley.bots.mastermind.facts import NATIONS, nearness, steps_to
-from fogtable.games.spy_alley.bots.mastermind.features.common import Features
-from fogtable.games.spy_alley.bots.mastermind.features.situation import rivals
+from fogtable.games.spy_alley.bots.mastermind.features import Features, rivals
 from fogtable.games.spy_alley.bots.mastermind.measures import (
     completion,
     could_be,

@@ -4,10 +4,13 @@ import numpy as np
 
 from fogtable.games.spy_alley.bots.mastermind.choices import Option, Question
 from fogtable.games.spy_alley.bots.mastermind.facts import NATIONS
-from fogtable.games.spy_alley.bots.mastermind.features.dealing import dealing
-from fogtable.games.spy_alley.bots.mastermind.features.evidence import evidence
-from fogtable.games.spy_alley.bots.mastermind.features.situation import situation
-from fogtable.games.spy_alley.bots.mastermind.features.travel import is_travel, travel
+from fogtable.games.spy_alley.bots.mastermind.features import (
+    dealing,
+    evidence,
+    is_travel,
+    situation,
+    travel,
+)
 from fogtable.games.spy_alley.bots.mastermind.scorecards import UNKNOWN
 from training.compiled import inner, write
 from training.diary import Diary

@@ -11,12 +11,9 @@ import numpy as np
 import fogtable
 from fogtable.games.spy_alley.bots.mastermind.choices import PASS, ROLL, Question, option_of
 from fogtable.games.spy_alley.bots.mastermind.facts import NATIONS
-from fogtable.games.spy_alley.bots.mastermind.features.dealing import dealing
-from fogtable.games.spy_alley.bots.mastermind.features.evidence import evidence
-from fogtable.games.spy_alley.bots.mastermind.features.situation import situation
-from fogtable.games.spy_alley.bots.mastermind.features.travel import travel
+from fogtable.games.spy_alley.bots.mastermind.features import dealing, evidence, situation, travel
+from fogtable.games.spy_alley.bots.mastermind.judgement import ONE
 from fogtable.games.spy_alley.bots.mastermind.measures import set_odds
-from fogtable.games.spy_alley.bots.mastermind.network import ONE
 from fogtable.games.spy_alley.bots.mastermind.scorecards import STYLES, scorecards
 from training.compiled import inner
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fogtable.games.spy_alley.bots import detective, homing, shopper
+from fogtable.games.spy_alley.bots import detective, shopper
 from fogtable.games.spy_alley.bots.mastermind import choices
 from fogtable.games.spy_alley.bots.mastermind.choices import Option, Question, option_of, options
 from fogtable.games.spy_alley.bots.mastermind.facts import (
@@ -53,7 +53,7 @@ _PERKS = np.array([0] + [shopper._PERKS.get(space.kind, space.pays) for space in
 
 def _prospects(nation: int, cards: int, location: int) -> int:
     held = [card for card in STEPS if cards >> card - 1 & 1]
-    return homing.prospects(embassy(nation), held)[location]
+    return shopper.prospects(embassy(nation), held)[location]
 
 
 tabulate(_prospects, NATIONS, HANDS, PLACES)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fogtable.games.spy_alley.bots import suspicion as real
+from fogtable.games.spy_alley.bots import detective as real
 from fogtable.games.spy_alley.bots.mastermind.facts import NATIONS
 from fogtable.games.spy_alley.bots.mastermind.measures import set_odds
 from training.compiled import inner

@@ -7,8 +7,7 @@ from benchmarks._spies.games import Player
 from benchmarks._spies.valuer import valuer
 from fogtable import Chance
 from fogtable.games.spy_alley.bots import detective, mastermind
-from fogtable.games.spy_alley.bots.bluffer import decoy
-from fogtable.games.spy_alley.bots.shopper import Shopper, lacking
+from fogtable.games.spy_alley.bots.shopper import Shopper, decoy, lacking
 from fogtable.games.spy_alley.rules.actions import Accuse, Action, RollDie
 from fogtable.games.spy_alley.rules.board import NATIONALITIES, SETS, Item
 from fogtable.games.spy_alley.rules.game_board import StartOfTurn

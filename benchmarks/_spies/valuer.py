@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks._spies.games import steps
 from fogtable import Chance
 from fogtable.games.spy_alley.bots import BOTS, detective
-from fogtable.games.spy_alley.bots.homing import CERTAIN, prospects
+from fogtable.games.spy_alley.bots.shopper import CERTAIN, prospects
 from fogtable.games.spy_alley.rules import board
 from fogtable.games.spy_alley.rules.actions import (
     Accuse,
@@ -22,7 +22,7 @@ from fogtable.games.spy_alley.rules.actions import (
     RollDie,
     UseMoveCard,
 )
-from fogtable.games.spy_alley.rules.moving import on_sale
+from fogtable.games.spy_alley.rules.play import on_sale
 from fogtable.games.spy_alley.views.view import Spy, View
 
 _GAMES = 4000

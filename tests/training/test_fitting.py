@@ -8,8 +8,8 @@ import pytest
 
 from fogtable.games.spy_alley.bots.mastermind import judgement, question_of
 from fogtable.games.spy_alley.bots.mastermind.choices import Question, options
+from fogtable.games.spy_alley.bots.mastermind.judgement import WEIGHTS, Network
 from fogtable.games.spy_alley.bots.mastermind.measures import set_odds
-from fogtable.games.spy_alley.bots.mastermind.network import WEIGHTS, Network
 from fogtable.games.spy_alley.bots.mastermind.scorecards import scorecards
 from tests.games.spy_alley.tables import bot_steps
 from tests.training.arrays import arrays_of

@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fogtable.games.spy_alley.rules import actions
-from fogtable.games.spy_alley.rules.actions import Action
+from fogtable.games.spy_alley.rules.actions import Action, legal_actions
 from fogtable.games.spy_alley.rules.board import NATIONALITIES, SETS, STEPS, WILD_CARD
 from fogtable.games.spy_alley.rules.game_board import GameOver, Phase, StartOfTurn
-from fogtable.games.spy_alley.rules.options import legal_actions
 from fogtable.games.spy_alley.rules.state import State
 
 ITEM_ORDER = tuple(item for items in SETS.values() for item in items)

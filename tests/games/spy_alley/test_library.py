@@ -9,8 +9,7 @@ import pytest
 import fogtable
 from fogtable.games.spy_alley import User, execute_action, new_game
 from fogtable.games.spy_alley.formats.parsing import read_board
-from fogtable.games.spy_alley.rules.actions import dump_action
-from fogtable.games.spy_alley.rules.options import legal_actions
+from fogtable.games.spy_alley.rules.actions import dump_action, legal_actions
 from tests.games.spy_alley.tables import accuse, act, board, eliminator, refusal, roll, turn_of
 
 ROLL = {"player_action": "roll_die", "last_action_id": 0}

@@ -7,7 +7,7 @@ from html import escape
 from fogtable.core.evaluation import Evaluation, Figures, Mistake, Refused, Section, Suite
 from fogtable.core.game import Json
 from fogtable.core.match import Match
-from fogtable.games.spy_alley.review.grader import BLUNDERS
+from fogtable.games.spy_alley.review import BLUNDERS
 from fogtable.games.spy_alley.rules.actions import KINDS
 
 _LOSSES = {

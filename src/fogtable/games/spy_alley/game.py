@@ -16,20 +16,16 @@ from fogtable.games.spy_alley.bots import BOTS
 from fogtable.games.spy_alley.evaluation import SpyAlleyEvaluation
 from fogtable.games.spy_alley.formats.schema import SpyAlleyView
 from fogtable.games.spy_alley.picture import PICTURE
-from fogtable.games.spy_alley.review import review_of
-from fogtable.games.spy_alley.review.schema import Review
-from fogtable.games.spy_alley.review.steps import steps_from
-from fogtable.games.spy_alley.review.text import debrief, review_text
-from fogtable.games.spy_alley.rules import actions, elimination, options, play, secrets
+from fogtable.games.spy_alley.review import Review, debrief, review_of, review_text, steps_from
+from fogtable.games.spy_alley.rules import actions, play, secrets
 from fogtable.games.spy_alley.rules.actions import Action, SpyAlleyAction
 from fogtable.games.spy_alley.rules.board import MAX_PLAYERS, MIN_PLAYERS, STEPS
-from fogtable.games.spy_alley.rules.events import copy_of, seen_by
 from fogtable.games.spy_alley.rules.game_board import GameOver, deal
 from fogtable.games.spy_alley.rules.memory import Memory, remember
+from fogtable.games.spy_alley.rules.secrets import copy_of, seen_by
 from fogtable.games.spy_alley.rules.state import State, dump_state, load_state
 from fogtable.games.spy_alley.views import text
-from fogtable.games.spy_alley.views.narration import sentence
-from fogtable.games.spy_alley.views.rulebook import RULES
+from fogtable.games.spy_alley.views.text import RULES, sentence
 from fogtable.games.spy_alley.views.view import View, dump_view, view_of
 
 _LEADERBOARD = "spy-alley"
@@ -78,7 +74,7 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View, Review]):
 
     def legal_actions(self, state: State) -> Sequence[Action]:
         board = state.board
-        return options.legal_actions(board.phase, board.actor.move_cards, board.active_ids)
+        return actions.legal_actions(board.phase, board.actor.move_cards, board.active_ids)
 
     def apply(self, state: State, action: Action, chance: Chance) -> tuple[State, list[Event]]:
         before, memory, lots = state
@@ -91,7 +87,7 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View, Review]):
         if self.to_move(state) is None or not state.board.at(seat).active:
             return state, []
         events: list[Event] = []
-        board = elimination.resign(state.board, seat, events)
+        board = play.resign(state.board, seat, events)
         memory = remember(state.memory, state.board.phase, board, events, None)
         return State(board, memory, state.lots), events
 

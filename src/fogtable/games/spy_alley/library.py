@@ -13,9 +13,9 @@ from fogtable.core.validation import checked_number, quote
 from fogtable.games.spy_alley.formats.parsing import read_board, read_seating
 from fogtable.games.spy_alley.formats.wire import dump_board
 from fogtable.games.spy_alley.rules import play
+from fogtable.games.spy_alley.rules.actions import option_events
 from fogtable.games.spy_alley.rules.board import STEPS
 from fogtable.games.spy_alley.rules.game_board import GameBoard, GameOver, deal
-from fogtable.games.spy_alley.rules.options import option_events
 
 
 class User(NamedTuple):

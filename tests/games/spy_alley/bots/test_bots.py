@@ -4,8 +4,8 @@ import pytest
 
 from fogtable import Chance
 from fogtable.games.spy_alley.bots import BOTS
-from fogtable.games.spy_alley.bots.bluffer import decoy
-from fogtable.games.spy_alley.bots.suspicion import suspicions
+from fogtable.games.spy_alley.bots.detective import suspicions
+from fogtable.games.spy_alley.bots.shopper import decoy
 from fogtable.games.spy_alley.rules.actions import Accuse, Buy, RollDie, UseMoveCard
 from fogtable.games.spy_alley.rules.board import NATIONALITY_OF
 from fogtable.games.spy_alley.rules.memory import Habits

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from fogtable import Chance
 from fogtable.games.spy_alley.bots import BOTS
 from fogtable.games.spy_alley.bots.mastermind.facts import nearness
-from fogtable.games.spy_alley.bots.mastermind.network import ONE, Layer
+from fogtable.games.spy_alley.bots.mastermind.judgement import ONE, Layer
 from fogtable.games.spy_alley.rules.actions import Accuse, Buy, Move, UseMoveCard
 from fogtable.games.spy_alley.rules.board import NATIONALITIES, NATIONALITY_OF, SETS
 from fogtable.games.spy_alley.rules.game_board import Buying, StartOfTurn

@@ -3,9 +3,7 @@ import re
 import pytest
 
 import fogtable
-from fogtable.games.spy_alley.review import review_of
-from fogtable.games.spy_alley.review.steps import steps_from
-from fogtable.games.spy_alley.review.text import debrief, review_text
+from fogtable.games.spy_alley.review import debrief, review_of, review_text, steps_from
 from tests.games.spy_alley.tables import FRENCH_SET, bot_game, charge, eliminator, send, staged
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 import fogtable
-from fogtable.games.spy_alley.review.grader import grade
+from fogtable.games.spy_alley.review import grade
 from fogtable.games.spy_alley.rules.board import NATIONALITIES
 from tests.games.spy_alley.tables import FRENCH_SET, bot_game, charge, eliminator, send, staged
 

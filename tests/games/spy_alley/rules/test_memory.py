@@ -1,7 +1,7 @@
 import json
 
 from fogtable.games.spy_alley.rules.board import NATIONALITIES
-from fogtable.games.spy_alley.views.narration import sentence
+from fogtable.games.spy_alley.views.text import sentence
 from tests.games.spy_alley.tables import (
     FRENCH_SET,
     bot_game,

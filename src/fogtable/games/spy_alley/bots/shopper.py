@@ -1,13 +1,15 @@
-"""A player who shops for a list of items, and goes home once its own set is full.
+"""`collector` and `bluffer`, which shop for a list of items and go home once their set is full.
 
-`bluffer` is built on this and never changes, so neither may this.
+Ratings and evaluations are measured against `bluffer`, so its play must never change, and neither
+may the shopping and the way home that it is built on.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import permutations
 from typing import Any, TypeVar
 
 from fogtable.core.chance import Chance
-from fogtable.games.spy_alley.bots.homing import prospects
 from fogtable.games.spy_alley.rules.actions import (
     Accuse,
     Action,
@@ -22,6 +24,7 @@ from fogtable.games.spy_alley.rules.actions import (
 from fogtable.games.spy_alley.rules.board import (
     BANK_PRICE,
     CONFISCATION_PRICE,
+    ENTRANCE,
     NATIONALITIES,
     NATIONALITY_OF,
     SETS,
@@ -41,8 +44,48 @@ from fogtable.games.spy_alley.rules.game_board import (
     ChoosingIdentity,
     Confiscating,
     Eliminating,
+    StartOfTurn,
 )
+from fogtable.games.spy_alley.rules.memory import Tally
 from fogtable.games.spy_alley.views.view import Spy, View
+
+
+def collector(chance: Chance, view: View) -> Action:
+    """Buys only its own set, then heads for its embassy. It accuses only for free."""
+    assert view.me.identity
+    return Shopper(view, lacking(view.me, [view.me.identity]), chance).play()
+
+
+_TELLING_LEAD = 2
+_DECOYS = list(permutations(NATIONALITIES, 2))
+
+
+def bluffer(chance: Chance, view: View) -> Action:
+    """Collects a decoy set beside its own, and accuses anyone who buys too plainly."""
+    me = view.me
+    assert me.identity
+    if isinstance(view.phase, StartOfTurn):
+        if card := winning_card(me):
+            return UseMoveCard(card)
+        for spy in view.opponents:
+            guess = favourite(spy.dossier.habits.bought)
+            if guess and guess in view.could_be(spy) and guess not in spy.dossier.wrongly_called:
+                return Accuse(spy.seat, guess)
+    return Shopper(view, lacking(me, [me.identity, decoy(view)]), chance).play()
+
+
+def decoy(view: View) -> Nationality:
+    """The same all game, unless the player takes that very identity."""
+    assert view.lot is not None
+    first, second = _DECOYS[view.lot % len(_DECOYS)]
+    return second if first == view.me.identity else first
+
+
+def favourite(bought: Tally) -> Nationality | None:
+    """The nationality of which a player has bought at least two more items than of any other."""
+    *_, second, most = sorted(bought)
+    return NATIONALITIES[bought.index(most)] if most - second >= _TELLING_LEAD else None
+
 
 T = TypeVar("T")
 
@@ -155,3 +198,31 @@ class Shopper:
             return nationality not in target.dossier.wrongly_called, bought
 
         return Accuse(target.seat, best(self._view.could_be(target), suspicion, self._chance))
+
+
+CERTAIN = 1_000_000
+"""Prospects are integers, so that every machine breaks a tie in the same way."""
+_PATIENCE = 93
+"""What a win is worth, in percent, for each turn that it takes."""
+_LAPS = 6
+
+
+def prospects(embassy: int, hand: Sequence[int]) -> Sequence[int]:
+    """What landing on each space is worth, if the hand is kept for the last step."""
+    return _prospects(embassy, frozenset(hand))
+
+
+@cache
+def _prospects(embassy: int, hand: frozenset[int]) -> tuple[int, ...]:
+    worth = [0] * len(SPACES)
+    worth[embassy] = CERTAIN
+    for _ in range(_LAPS):
+        for location in reversed(range(len(SPACES))):
+            kind = SPACES[location].kind
+            start = ENTRANCE if kind == "move_back" else location
+            ahead = [max(worth[end] for end in route(start, n, TOLL).ends) for n in STEPS]
+            in_hand = any(ahead[card - 1] == CERTAIN for card in hand)
+            turn = CERTAIN - 1 if in_hand else sum(ahead) // len(STEPS)
+            if location != embassy:
+                worth[location] = turn if kind == "take_another_turn" else turn * _PATIENCE // 100
+    return tuple(worth)

@@ -20,7 +20,7 @@ from fogtable.games.spy_alley.rules.game_board import (
     GameBoard,
     GameOver,
 )
-from fogtable.games.spy_alley.rules.moving import confiscable
+from fogtable.games.spy_alley.rules.play import confiscable
 
 _STATE = "game_board.game_state"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from fogtable.core.game import Json
 from fogtable.core.picture import Picture
 from fogtable.games.spy_alley.rules.board import BORDER, ENTRANCE, SETS, SPACES, TOLL, route
-from fogtable.games.spy_alley.views.narration import space_name
+from fogtable.games.spy_alley.views.text import space_name
 from fogtable.games.spy_alley.views.view import View
 
 

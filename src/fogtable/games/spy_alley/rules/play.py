@@ -1,12 +1,16 @@
-"""One action: whether it is allowed, and what it does."""
+"""One action: whether it is allowed, and what it does.
 
-from collections.abc import Callable, Container, Iterable, Mapping
-from typing import Any
+After the actions come moving the pawn and landing on each space, then accusing, inheriting,
+changing identity and resigning, and last the events that several rules raise.
+"""
+
+from collections.abc import Callable, Container, Iterable, Mapping, Set
+from typing import Any, Protocol
 
 from fogtable.core.errors import Rejected, illegal, malformed
 from fogtable.core.game import Event
 from fogtable.core.validation import quote
-from fogtable.games.spy_alley.rules import actions, elimination, moving
+from fogtable.games.spy_alley.rules import actions
 from fogtable.games.spy_alley.rules.actions import (
     Accuse,
     Action,
@@ -17,17 +21,26 @@ from fogtable.games.spy_alley.rules.actions import (
     Pass,
     RollDie,
     UseMoveCard,
+    legal_kinds,
 )
 from fogtable.games.spy_alley.rules.board import (
+    ALLEY,
     BANK_PRICE,
     CONFISCATION_PRICE,
+    ENTRANCE,
     MAX_PLAYERS,
     NATIONALITIES,
+    SALARY,
+    SPACES,
+    TOLL,
     WILD_CARD,
     Item,
+    Nationality,
+    Space,
+    missing,
+    route,
     without,
 )
-from fogtable.games.spy_alley.rules.events import gained
 from fogtable.games.spy_alley.rules.game_board import (
     AtFork,
     Buying,
@@ -35,10 +48,12 @@ from fogtable.games.spy_alley.rules.game_board import (
     Confiscating,
     Eliminating,
     GameBoard,
+    GameOver,
+    Phase,
     Player,
     StartOfTurn,
+    Victory,
 )
-from fogtable.games.spy_alley.rules.options import legal_kinds
 
 _SEATS = frozenset(range(1, MAX_PLAYERS + 1))
 _OTHER_SEATS = {seat: _SEATS - {seat} for seat in _SEATS}
@@ -61,7 +76,7 @@ def apply(
     if isinstance(action, RollDie) and isinstance(phase, StartOfTurn):
         steps = roll()
         events.append({"type": "die_rolled", "number_rolled": steps})
-        board = moving.advance(board, actor, steps, events)
+        board = advance(board, actor, steps, events)
     elif isinstance(action, UseMoveCard) and isinstance(phase, StartOfTurn) and actor.move_cards:
         board = _use_move_card(board, actor, action.card_to_use, events)
     elif isinstance(action, Buy) and isinstance(phase, Buying):
@@ -70,16 +85,16 @@ def apply(
         _require_among(action.nationality, NATIONALITIES, "nationality", "not_an_option")
         seats = phase.targets if isinstance(phase, Eliminating) else _OTHER_SEATS[actor.seat]
         target = _target(board, action.target_player_id, seats)
-        board = elimination.accuse(board, phase, actor, target, action.nationality, events)
+        board = accuse(board, phase, actor, target, action.nationality, events)
     elif isinstance(action, ChooseIdentity) and isinstance(phase, ChoosingIdentity):
         _require_among(action.nationality, phase.options, "nationality", "not_an_option")
-        board = elimination.choose_identity(board, phase, actor, action.nationality, events)
+        board = choose_identity(board, phase, actor, action.nationality, events)
     elif isinstance(action, Pass) and isinstance(phase, (Buying, Confiscating, Eliminating)):
         events.append({"type": "player_passed", "player_id": actor.id})
         board = board.end_turn(actor.seat)
     elif isinstance(action, Move) and isinstance(phase, AtFork):
         _require_among(action.space_id, phase.options, "space_id", "not_an_option")
-        board = moving.land(board, actor, action.space_id, events)
+        board = land(board, actor, action.space_id, events)
     elif isinstance(action, Confiscate) and isinstance(phase, Confiscating):
         takings, item = dict(phase.targets), action.equipment_to_confiscate
         target = _target(board, action.target_player_id, takings)
@@ -98,7 +113,7 @@ def _use_move_card(board: GameBoard, actor: Player, card: int, events: list[Even
         raise _not_among(card, sorted(set(hand)), "card_to_use", "card_not_held")
     actor = actor.changed(move_cards=without(hand, card))
     events.append({"type": "move_card_used", "player_id": actor.id, "card": card})
-    return moving.advance(board.with_move_pile((*board.move_pile, card)), actor, card, events)
+    return advance(board.with_move_pile((*board.move_pile, card)), actor, card, events)
 
 
 def _buy(
@@ -156,3 +171,231 @@ def _not_now(board: GameBoard, name: str) -> Rejected:
     kinds = [kind.name for kind in legal_kinds(board.phase, board.actor.move_cards)]
     advice = f"Send {' or '.join(kinds)}." if kinds else "The game is over."
     return illegal("wrong_action", f"{name} is not possible now. {advice}")
+
+
+def advance(board: GameBoard, actor: Player, steps: int, events: list[Event]) -> GameBoard:
+    ends, passes_start = route(actor.location, steps, actor.money)
+    if len(ends) > 1:
+        return board.with_player(actor, AtFork(actor.seat, ends))
+    if passes_start:
+        actor = actor.changed(gain=SALARY)
+        events.append(money_gained(actor, SALARY, "by_passing_start"))
+    return land(board, actor, ends[0], events)
+
+
+def land(board: GameBoard, actor: Player, location: int, events: list[Event]) -> GameBoard:
+    space = SPACES[location]
+    actor = actor.changed(location=location)
+    events.append({"type": "player_movement", "player_id": actor.id, "space_id": location})
+    phase: Phase | None = None
+    match space.kind:
+        case "buy_password" | "buy_equipment" | "black_market":
+            options, limit = on_sale(space, actor.equipment, actor.money)
+            phase = Buying(actor.seat, options, limit) if limit else None
+        case "draw_move_card" if board.move_pile:
+            card = board.move_pile[0]
+            board = board.with_move_pile(board.move_pile[1:])
+            actor = actor.changed(move_cards=tuple(sorted((*actor.move_cards, card))))
+            events.append({"type": "move_card_drawn", "player_id": actor.id, "card": card})
+        case "draw_free_gift" if board.gift_pile:
+            board, actor = _draw_gift(board, actor, events)
+        case "start":
+            actor = actor.changed(gain=space.pays)
+            events.append(money_gained(actor, space.pays, "by_passing_start"))
+        case "sold_top_secret_information":
+            actor = actor.changed(gain=space.pays)
+            events.append(money_gained(actor, space.pays, "by_selling_top_secret_information"))
+        case "take_another_turn":
+            phase = StartOfTurn(actor.seat)
+        case "border_crossing":
+            actor = actor.changed(gain=-TOLL)
+            events.append({"type": "money_lost", "player_id": actor.id, "money_lost": TOLL})
+        case "move_back":
+            actor = actor.changed(location=ENTRANCE)
+            events.append({"type": "move_back", "player_id": actor.id, "space_id": ENTRANCE})
+        case "spy_eliminator":
+            seats = [other.seat for other in board.opponents(actor.seat) if other.location in ALLEY]
+            phase = Eliminating(actor.seat, tuple(seats)) if seats else None
+        case "confiscate_materials":
+            targets = [
+                (other.seat, items)
+                for other in board.opponents(actor.seat)
+                if (items := confiscable(actor, other))
+            ]
+            phase = Confiscating(actor.seat, tuple(targets)) if targets else None
+        case "embassy" if space.nationality == actor.identity:
+            if not missing(actor.identity, actor.equipment, actor.wild_cards):
+                phase = GameOver(actor.seat, "by_embassy")
+                events.append(game_over(actor, "by_embassy"))
+    return board.with_player(actor, phase or board.turn_after(actor.seat))
+
+
+def on_sale(space: Space, equipment: Set[Item], money: int) -> tuple[tuple[Item, ...], int]:
+    """What a space offers a player, and how many of those they may buy."""
+    options = [item for item in space.sells if item not in equipment and BANK_PRICE[item] <= money]
+    if not options:
+        return (), 0
+    if space.kind == "black_market":
+        return tuple(options), 1
+    return tuple(options), min(len(options), money // BANK_PRICE[options[0]])
+
+
+class Holder(Protocol):
+    """A player, or what others see of one."""
+
+    @property
+    def money(self) -> int: ...
+    @property
+    def equipment(self) -> frozenset[Item]: ...
+    @property
+    def wild_cards(self) -> int: ...
+
+
+def confiscable(actor: Holder, target: Holder) -> tuple[Item, ...]:
+    held = sorted(target.equipment - actor.equipment) + [WILD_CARD] * bool(target.wild_cards)
+    return tuple(item for item in held if CONFISCATION_PRICE[item] <= actor.money)
+
+
+def _draw_gift(board: GameBoard, actor: Player, events: list[Event]) -> tuple[GameBoard, Player]:
+    gift, rest = board.gift_pile[0], board.gift_pile[1:]
+    events.append({"type": "free_gift_drawn", "player_id": actor.id, "card": gift})
+    if gift not in actor.equipment:
+        events.append(gained(actor, [gift], "by_free_gift"))
+    if gift == WILD_CARD:
+        return board._replace(gift_pile=rest), actor._replace(wild_cards=actor.wild_cards + 1)
+    actor = actor.changed(equipment=actor.equipment | {gift})
+    return board._replace(gift_pile=(*rest, gift)), actor
+
+
+_NO_ITEMS: frozenset[Item] = frozenset()
+
+
+def accuse(
+    board: GameBoard,
+    phase: StartOfTurn | Eliminating,
+    accuser: Player,
+    target: Player,
+    nationality: Nationality,
+    events: list[Event],
+) -> GameBoard:
+    correct = nationality == target.identity
+    events.append(
+        {
+            "type": "accusation_made",
+            "player_id": accuser.id,
+            "target_player_id": target.id,
+            "nationality": nationality,
+            "correct": correct,
+            "free": isinstance(phase, Eliminating),
+        }
+    )
+    if isinstance(phase, Eliminating) and not correct:
+        others = tuple(seat for seat in phase.targets if seat != target.seat)
+        return _resume(board, Eliminating(phase.seat, others))
+    survivor, loser = (accuser, target) if correct else (target, accuser)
+    ending = _eliminate(board, loser, survivor, events)
+    after = ending or ChoosingIdentity(survivor.seat, (survivor.identity, loser.identity), phase)
+    return board.with_players((_heir(survivor, loser), _out(loser)), after)
+
+
+def choose_identity(
+    board: GameBoard,
+    phase: ChoosingIdentity,
+    chooser: Player,
+    nationality: Nationality,
+    events: list[Event],
+) -> GameBoard:
+    events.append(
+        {"type": "new_spy_identity_chosen", "player_id": chooser.id, "nationality": nationality}
+    )
+    if nationality != chooser.identity:
+        [holder] = [player for player in board.players if player.identity == nationality]
+        swapped = chooser.posing_as(nationality), holder.posing_as(chooser.identity)
+        board = board.with_players(swapped, phase)
+    return _after_choice(board, phase)
+
+
+def resign(board: GameBoard, seat: int, events: list[Event]) -> GameBoard:
+    leaver = board.at(seat)
+    board = board._replace(
+        move_pile=board.move_pile + leaver.move_cards,
+        gift_pile=board.gift_pile + (WILD_CARD,) * leaver.wild_cards,
+    )
+    board = board.with_player(_out(leaver), _eliminate(board, leaver, None, events))
+    if isinstance(board.phase, ChoosingIdentity) and board.phase.seat == seat:
+        return _after_choice(board, board.phase)
+    return _resume(board, board.phase)
+
+
+def _eliminate(
+    board: GameBoard, loser: Player, survivor: Player | None, events: list[Event]
+) -> GameOver | None:
+    """Announces that a player goes out, and gives the ending if that leaves only one."""
+    events.append(
+        {
+            "type": "eliminated_player",
+            "eliminating_player_id": survivor.id if survivor else None,
+            "eliminated_player_id": loser.id,
+        }
+    )
+    left = board.opponents(loser.seat)
+    if len(left) > 1:
+        return None
+    events.append(game_over(left[0], "by_elimination"))
+    return GameOver(left[0].seat, "by_elimination")
+
+
+def _heir(survivor: Player, loser: Player) -> Player:
+    id, seat, identity, money, location, hand, held, wild_cards, active = survivor
+    money += loser.money
+    hand = tuple(sorted(hand + loser.move_cards))
+    held |= loser.equipment
+    wild_cards += loser.wild_cards
+    return Player(id, seat, identity, money, location, hand, held, wild_cards, active)
+
+
+def _out(loser: Player) -> Player:
+    id, seat, identity, _, location, _, _, _, _ = loser
+    return Player(id, seat, identity, 0, location, (), _NO_ITEMS, 0, False)
+
+
+def _after_choice(board: GameBoard, choice: ChoosingIdentity) -> GameBoard:
+    if isinstance(choice.parent, StartOfTurn):
+        return board.end_turn(choice.parent.seat)
+    return _resume(board, choice.parent)
+
+
+def _resume(board: GameBoard, phase: Phase) -> GameBoard:
+    """Goes on with a phase among those who are still in, if it has anything left to decide."""
+    active = board.active_ids
+    if isinstance(phase, Eliminating):
+        phase = Eliminating(phase.seat, tuple(seat for seat in phase.targets if seat in active))
+    elif isinstance(phase, Confiscating):
+        phase = Confiscating(phase.seat, tuple(each for each in phase.targets if each[0] in active))
+    no_targets = isinstance(phase, Eliminating | Confiscating) and not phase.targets
+    if no_targets or phase.seat not in active:
+        return board.end_turn(phase.seat)
+    return board.with_phase(phase)
+
+
+def money_gained(player: Player, amount: int, reason: str) -> Event:
+    return {
+        "type": "money_gained",
+        "player_id": player.id,
+        "money_gained": amount,
+        "reason": {"name": reason},
+    }
+
+
+def gained(player: Player, items: Iterable[Item], reason: str, **details: Any) -> Event:
+    """The player gained these items, or one wild card."""
+    equipment = sorted(items)
+    event: Event = {"type": "equipment_gained", "player_id": player.id, "equipment": equipment}
+    if equipment == [WILD_CARD]:
+        event = {"type": "wild_card_gained", "player_id": player.id, "number_gained": 1}
+    event["reason"] = {"name": reason, **details}
+    return event
+
+
+def game_over(winner: Player, reason: Victory) -> Event:
+    return {"type": "game_over", "winning_player_id": winner.id, "reason": {"name": reason}}

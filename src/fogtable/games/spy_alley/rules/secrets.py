@@ -1,15 +1,33 @@
-"""Dealing again everything that one viewer cannot see."""
+"""The part of an event that a viewer may see, and dealing again all that they cannot."""
 
 from itertools import islice
 
 from fogtable.core.chance import Chance
 from fogtable.core.game import Event, Viewer
 from fogtable.games.spy_alley.rules.board import NATIONALITIES, STEPS, Nationality
-from fogtable.games.spy_alley.rules.events import SECRET_FIELD
 from fogtable.games.spy_alley.rules.game_board import ChoosingIdentity, GameBoard, GameOver
 from fogtable.games.spy_alley.rules.state import State
 
 LOT_BITS = 32
+SECRET_FIELD = {"move_card_drawn": "card", "new_spy_identity_chosen": "nationality"}
+"""The events that hold a secret of their `player_id`."""
+
+
+def seen_by(event: Event, viewer: Viewer) -> Event:
+    """For hosted games, where a player's id is their seat."""
+    if event["type"] in SECRET_FIELD and event["player_id"] != viewer:
+        return {"type": event["type"], "player_id": event["player_id"]}
+    return event
+
+
+def copy_of(event: Event) -> Event:
+    """An event that its receiver may change without touching the game's memory of it."""
+    copy = event.copy()
+    if "reason" in copy:
+        copy["reason"] = copy["reason"].copy()
+        if "equipment" in copy:
+            copy["equipment"] = copy["equipment"].copy()
+    return copy
 
 
 def shuffle_secrets(state: State, viewer: Viewer, chance: Chance) -> State:

@@ -1,9 +1,13 @@
-"""A view in words: where the viewer stands, what just happened and what they may send now."""
+"""The game in plain words, for models and spectators: the rules, a view, events and spaces.
+
+A view says where the viewer stands, what just happened and what they may send now.
+"""
 
 import json
 from collections.abc import Mapping, Sequence
 
 from fogtable.core.english import listed
+from fogtable.core.game import Event
 from fogtable.games.spy_alley.rules.actions import (
     Action,
     Buy,
@@ -20,8 +24,10 @@ from fogtable.games.spy_alley.rules.board import (
     NATIONALITIES,
     SALARY,
     SETS,
+    SPACES,
     START,
     STEPS,
+    TOLL,
     Item,
     full_sets,
     missing,
@@ -37,8 +43,48 @@ from fogtable.games.spy_alley.rules.game_board import (
     StartOfTurn,
 )
 from fogtable.games.spy_alley.rules.memory import Tally
-from fogtable.games.spy_alley.views.narration import place, sentence
 from fogtable.games.spy_alley.views.view import Spy, View
+
+RULES = """\
+Spy Alley, for 2 to 6 players. Each is secretly a different spy: french, german, spanish, italian,
+american or russian. You win by landing on YOUR OWN embassy, by exact count, while you hold your
+nationality's password, disguise, codebook and key (a wild card stands in for any one of them), or
+by being the last spy left. Everyone sees what you buy, so buy other nationalities' items as cover.
+
+Your turn is ONE of these. A player's id is their seat.
+- {"player_action": "roll_die"} moves you 1 to 6 spaces.
+- {"player_action": "use_move_card", "card_to_use": 3} moves you that far, and spends the card.
+- {"player_action": "make_accusation", "target_player_id": 2, "nationality": "german"}. If you are
+  right, they are out. If you are wrong, YOU are out.
+Every action also needs "last_action_id", the game's current value.
+
+The board is a ring, 0 to 23, and the alley, 24 to 32, which leaves it at 14 and rejoins it at 22.
+A move that crosses 14 lets you pick a side: {"player_action": "move", "space_id": 24}. A move that
+starts on 14 goes into the alley. Passing 0 or landing on it pays $15. On landing:
+- 1 russian, 4 american, 9 italian, 11 spanish, 17 german, 21 french: buy that password for $1.
+- 3 disguises ($5), 18 codebooks ($15), 10 keys ($30): buy as many as you can pay for.
+- 13, 23 black market: buy any one item at those prices. At any shop, send {"player_action": "pass"}
+  or {"player_action": "buy_equipment", "equipment_to_buy": ["german key"]}.
+- 2, 5, 12, 19, 22: draw a move card. 7, 20: draw a free gift, an item or a wild card.
+- 6: take another turn. 8: get $10. 24: get $20. 16: go back to 14.
+- 15: pay $5. With less than $5 you go to 24 instead.
+- 25 spy eliminator: one FREE guess (make_accusation) at each opponent in the alley, or pass.
+- 28: take one thing from an opponent, and pay them: password or disguise $5, codebook $10, key $25,
+  wild card $50. {"player_action": "confiscate_materials", "target_player_id": 2,
+  "equipment_to_confiscate": "german key"} or pass.
+- Embassies: 26 french, 27 german, 29 spanish, 30 italian, 31 american, 32 russian.
+You hold at most one of each item, and start with $10 for each player in the game.
+
+When an accusation puts a player out, the other one takes their money, cards and items, sees their
+identity, and secretly keeps one of the two:
+{"player_action": "choose_new_spy_identity", "nationality": "german"}
+
+Identities and the values of move cards are secret. Money, items and all moves are public.
+
+Grading. Afterwards two things count as blunders: an accusation that your own knowledge ruled out,
+and a winning move that you had in hand and did not play.
+"""
+
 
 _DECISIONS = {
     StartOfTurn: "roll, play a move card or accuse",
@@ -218,3 +264,100 @@ def _landing(me: Spy, location: int) -> str:
 
 def _json(action: Action) -> str:
     return json.dumps(dump_action(action))
+
+
+_SPACE_NAMES = {
+    "start": "start",
+    "black_market": "black market",
+    "draw_move_card": "draw a move card",
+    "draw_free_gift": "free gift",
+    "take_another_turn": "take another turn",
+    "spy_alley_entrance": "alley entrance",
+    "border_crossing": f"border crossing, ${TOLL} toll",
+    "move_back": "move back to the entrance",
+    "spy_eliminator": "spy eliminator",
+    "confiscate_materials": "confiscate materials",
+}
+
+
+def space_name(location: int) -> str:
+    space = SPACES[location]
+    match space.kind:
+        case "buy_password":
+            return f"{space.nationality} password"
+        case "buy_equipment":
+            return f"{space.sells[0].split()[1]}s"
+        case "sold_top_secret_information":
+            return f"sell secrets for ${space.pays}"
+        case "embassy":
+            return f"{space.nationality} embassy"
+    return _SPACE_NAMES[space.kind]
+
+
+def place(location: int) -> str:
+    return f"{location} ({space_name(location)})"
+
+
+def sentence(event: Event, names: Mapping[int, str] | None = None) -> str:
+    """One event, as its viewer sees it, in plain text. A seat with no name is "Seat 2"."""
+
+    def name(key: str) -> str:
+        seat = event.get(key, 0)
+        return (names or {}).get(seat, f"Seat {seat}")
+
+    who = name("player_id")
+    match event["type"]:
+        case "die_rolled":
+            return f"The die showed {event['number_rolled']}."
+        case "move_card_used":
+            return f"{who} played move card {event['card']}."
+        case "player_movement":
+            return f"{who} landed on {place(event['space_id'])}."
+        case "move_back":
+            return f"{who} went back to {place(event['space_id'])}."
+        case "money_gained":
+            salary = event["reason"]["name"] == "by_passing_start"
+            source = "at the start" if salary else "for selling secrets"
+            return f"{who} got ${event['money_gained']} {source}."
+        case "money_lost":
+            return f"{who} paid a toll of ${event['money_lost']}."
+        case "move_card_drawn":
+            card = f"move card {event['card']}" if "card" in event else "a move card"
+            return f"{who} drew {card}."
+        case "free_gift_drawn":
+            return f"{who} drew a free gift: {event['card']}."
+        case "equipment_gained" | "wild_card_gained":
+            return f"{who} {_gain(event, names or {})}."
+        case "accusation_made":
+            target, spy = name("target_player_id"), f"the {event['nationality']} spy"
+            verdict = "right" if event["correct"] else "wrong"
+            if event["free"]:
+                return f"{who} guessed for free that {target} is {spy}: {verdict}."
+            return f"{who} accused {target} of being {spy}: {verdict}."
+        case "eliminated_player" if event["eliminating_player_id"] is None:
+            return f"{name('eliminated_player_id')} is out."
+        case "eliminated_player":
+            survivor = name("eliminating_player_id")
+            return f"{name('eliminated_player_id')} is out, and {survivor} takes all they had."
+        case "new_spy_identity_chosen" if "nationality" in event:
+            return f"{who} chose to be the {event['nationality']} spy."
+        case "new_spy_identity_chosen":
+            return f"{who} chose, in secret, which identity to keep."
+        case "player_passed":
+            return f"{who} passed."
+        case "game_over":
+            embassy = event["reason"]["name"] == "by_embassy"
+            how = "at their embassy, with a full set" if embassy else "as the last spy left"
+            return f"{name('winning_player_id')} won {how}."
+    return f"{event['type'].replace('_', ' ').capitalize()}."
+
+
+def _gain(event: Event, names: Mapping[int, str]) -> str:
+    reason = event["reason"]
+    what = f"the {listed(event['equipment'])}" if "equipment" in event else "a wild card"
+    if reason["name"] == "by_free_gift":
+        return f"gained {what}"
+    if reason["name"] == "by_purchase":
+        return f"bought {what} for ${reason['amount_paid']}"
+    seat = reason["target_player_id"]
+    return f"confiscated {what} from {names.get(seat, f'Seat {seat}')} for ${reason['amount_paid']}"

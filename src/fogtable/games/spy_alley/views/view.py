@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from fogtable.core.game import Event, Json, Viewer
 from fogtable.games.spy_alley.formats.wire import dump_phase
-from fogtable.games.spy_alley.rules import options
+from fogtable.games.spy_alley.rules import actions
 from fogtable.games.spy_alley.rules.actions import Action
 from fogtable.games.spy_alley.rules.board import EMBASSY, NATIONALITIES, Item, Nationality, missing
-from fogtable.games.spy_alley.rules.events import copy_of, seen_by
 from fogtable.games.spy_alley.rules.game_board import ChoosingIdentity, GameOver, Phase
 from fogtable.games.spy_alley.rules.memory import Dossier, Habits
+from fogtable.games.spy_alley.rules.secrets import copy_of, seen_by
 from fogtable.games.spy_alley.rules.state import State
 
 
@@ -67,12 +67,12 @@ class View(NamedTuple):
     def legal_actions(self) -> Sequence[Action]:
         if not self.my_turn:
             return []
-        return options.legal_actions(self.phase, self.me.move_cards or (), self._ids())
+        return actions.legal_actions(self.phase, self.me.move_cards or (), self._ids())
 
     def options(self) -> list[Event]:
         if not self.my_turn:
             return []
-        return options.option_events(self.phase, self.me.move_cards or (), self._ids())
+        return actions.option_events(self.phase, self.me.move_cards or (), self._ids())
 
     def could_be(self, spy: Spy) -> list[Nationality]:
         """The identities of an active player that the viewer's knowledge leaves open."""

@@ -1,19 +1,85 @@
-"""Who the others are, and how keen the bot is on each of its options."""
+"""Who the others are, and how keen the bot is on each of its options, by the fitted networks.
 
+The networks are in integers: they need no library, and agree on every machine.
+"""
+
+import json
+import struct
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.resources import files
 from math import exp, fsum
+from typing import NamedTuple
 
 from fogtable.games.spy_alley.bots.mastermind.choices import Option, Question
 from fogtable.games.spy_alley.bots.mastermind.facts import NATIONS
-from fogtable.games.spy_alley.bots.mastermind.features.common import Features
-from fogtable.games.spy_alley.bots.mastermind.features.dealing import dealing
-from fogtable.games.spy_alley.bots.mastermind.features.evidence import evidence
-from fogtable.games.spy_alley.bots.mastermind.features.situation import situation
-from fogtable.games.spy_alley.bots.mastermind.features.travel import is_travel, travel
+from fogtable.games.spy_alley.bots.mastermind.features import (
+    Features,
+    dealing,
+    evidence,
+    is_travel,
+    situation,
+    travel,
+)
 from fogtable.games.spy_alley.bots.mastermind.measures import Table
-from fogtable.games.spy_alley.bots.mastermind.network import ONE, networks
 from fogtable.games.spy_alley.bots.mastermind.scorecards import Scorecard
+
+WEIGHTS = files(__package__) / "weights.json"
+BITS = 12
+"""Weights and signals are multiples of 2 ** -BITS."""
+ONE = 1 << BITS
+_LANE = 64
+
+Matrix = Sequence[Sequence[int]]
+"""A row of weights for each input, and then the biases."""
+
+
+class Layer:
+    """A row's weights lie side by side in one long integer, so one product scales them all."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        *self._rows, biases = map(_packed, matrix)
+        self._lanes = struct.Struct(f"<{len(matrix[0])}q")
+        self._signs = _packed([1 << _LANE - 1] * len(matrix[0]))
+        # Lifted by its sign bit, a negative sum borrows nothing from its neighbour.
+        self._start = biases * ONE + self._signs
+
+    def __call__(self, signals: Sequence[int]) -> Sequence[int]:
+        paired = zip(signals, self._rows, strict=True)
+        total = sum([signal * row for signal, row in paired if signal], self._start)
+        return self._lanes.unpack((total ^ self._signs).to_bytes(self._lanes.size, "little"))
+
+
+class Network:
+    def __init__(self, matrices: Sequence[Matrix]) -> None:
+        *self._hidden, self._last = map(Layer, matrices)
+
+    def __call__(self, features: Sequence[float]) -> Sequence[int]:
+        """The outputs, times `ONE` squared."""
+        signals = [round(feature * ONE) if feature else 0 for feature in features]
+        for layer in self._hidden:
+            signals = [total >> BITS if total > 0 else 0 for total in layer(signals)]
+        return self._last(signals)
+
+
+class Networks(NamedTuple):
+    hunch: Network
+    """From a scorecard to its player's identity and style."""
+    wants: Network
+    """From the situation to how much each trait of an option matters."""
+    travel: Network
+    dealing: Network
+    """These two go from an option to its traits."""
+
+
+@cache
+def networks() -> Networks:
+    fitted = json.loads(WEIGHTS.read_text())
+    return Networks(*[Network(fitted[name]) for name in Networks._fields])
+
+
+def _packed(row: Sequence[int]) -> int:
+    return sum([weight << _LANE * lane for lane, weight in enumerate(row)])
 
 
 def set_hunches(table: Table) -> None:
