@@ -10,7 +10,7 @@ from collections.abc import Callable
 from fogtable import Chance, puzzles
 from fogtable.evals.runs.suites import find_suite
 from fogtable.games.minesweeper.odds.settle import members
-from fogtable.games.minesweeper.puzzles.levels import Position
+from fogtable.games.minesweeper.puzzles.levels import StudiedBoard
 from fogtable.games.minesweeper.view import View
 
 SKILLS = 0.9, 0.7
@@ -24,7 +24,7 @@ def scripted(skill: float, chance: Chance) -> Player:
     """Reads single numbers. Finds a two-number deduction with chance `skill`, or else guesses."""
 
     def play(view: View) -> dict[str, object]:
-        position = Position(view)
+        position = StudiedBoard(view)
         cells = sorted(position.answers("single"))
         if not cells and chance.below(100) < 100 * skill:
             cells = sorted(position.answers("pair"))

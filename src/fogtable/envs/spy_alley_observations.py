@@ -24,7 +24,7 @@ from fogtable.games.spy_alley.rules.board import (
     WILD_CARD,
     Item,
 )
-from fogtable.games.spy_alley.rules.game_board import GameOver, Player
+from fogtable.games.spy_alley.rules.game_board import GameOver, Operative
 from fogtable.games.spy_alley.rules.memory import Dossier, Habits, Tally
 from fogtable.games.spy_alley.rules.state import State
 
@@ -64,7 +64,7 @@ class Observer:
 
     def __init__(self, players: int) -> None:
         self._state: State | None = None
-        self._players: list[Player | None] = [None] * players
+        self._players: list[Operative | None] = [None] * players
         self._dossiers: list[Dossier | None] = [None] * players
         self._parts = [b""] * (2 * players)  # each seat's player, then its dossier
         self._table = b""
@@ -109,7 +109,7 @@ def _own(identity: str | None, hand: tuple[int, ...], gone: frozenset[str] = fro
     return _nationalities(frozenset([identity])) + cards.tobytes() + _nationalities(gone)
 
 
-def _player(player: Player) -> bytes:
+def _player(player: Operative) -> bytes:
     _, _, _, money, location, hand, equipment, wild_cards, active = player
     wealth = money / _MONEY if money < _MONEY else 1
     counts = _pack_counts(active, False, wealth, wild_cards / _WILD_CARDS, len(hand) / _CARDS)

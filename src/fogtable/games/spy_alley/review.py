@@ -24,7 +24,7 @@ from fogtable.games.spy_alley.rules.board import (
     missing,
     route,
 )
-from fogtable.games.spy_alley.rules.game_board import Eliminating, Player, StartOfTurn
+from fogtable.games.spy_alley.rules.game_board import Eliminating, Operative, StartOfTurn
 from fogtable.games.spy_alley.rules.state import State
 from fogtable.games.spy_alley.views.text import place
 from fogtable.games.spy_alley.views.view import Spy, View, view_of
@@ -291,7 +291,7 @@ class Account:
         return 0, turns
 
 
-def _full_sets(player: Player) -> frozenset[Nationality]:
+def _full_sets(player: Operative) -> frozenset[Nationality]:
     return full_sets(player.equipment, player.wild_cards)
 
 

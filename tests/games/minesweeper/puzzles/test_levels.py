@@ -9,7 +9,7 @@ from fogtable.core.chance import Chance
 from fogtable.games.minesweeper.odds import Budget, exact_odds
 from fogtable.games.minesweeper.odds.count import Piece, split
 from fogtable.games.minesweeper.puzzles.built import Search, cells_of, each
-from fogtable.games.minesweeper.puzzles.levels import LEVELS, Position
+from fogtable.games.minesweeper.puzzles.levels import LEVELS, StudiedBoard
 from fogtable.games.minesweeper.rules.board import grid
 from fogtable.games.minesweeper.view import View
 from tests.games.minesweeper.puzzles.sample import sample
@@ -70,7 +70,7 @@ def small_positions():
         layout = shape.layout(deck[:mines])
         cells, _ = shape.spread(layout, "#" * shape.size, deck[-6 - chance.below(2) :])
         if cells.count("#") > mines:
-            yield Position(View(shape.width, shape.height, mines, cells))
+            yield StudiedBoard(View(shape.width, shape.height, mines, cells))
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -127,7 +127,7 @@ def test_a_puzzle_has_its_level_and_the_exact_answers(level, task):
         }
         lowest, second = sorted(set(risks.values()))[:2]
         assert puzzle.level == level
-        assert Position(view).has_level(level)
+        assert StudiedBoard(view).has_level(level)
         assert sorted(puzzle.best) == sorted(at for at in risks if risks[at] == lowest)
         assert puzzle.chances == [float(risks[place]) for place in puzzle.asked]
         if (level, task) == ("guess", "safest"):

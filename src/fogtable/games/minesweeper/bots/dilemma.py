@@ -17,7 +17,7 @@ from fogtable.games.minesweeper.odds.exact import as_float
 from fogtable.games.minesweeper.odds.settle import members
 
 
-class Table:
+class Dilemma:
     """The certain mines are set aside, which splits the frontier into smaller pieces."""
 
     def __init__(self, odds: Odds, budget: Budget) -> None:
@@ -71,34 +71,34 @@ class Tosses(NamedTuple):
     beside: dict[int, float]
     """Those that it would settle if it were safe."""
 
-    def due(self, table: Table) -> list[int]:
+    def due(self, dilemma: Dilemma) -> list[int]:
         """The cells whose whole risk is lost anyway."""
-        return [cell for cell, lost in self.inside.items() if lost >= table.risk[cell] - 1e-9]
+        return [cell for cell, lost in self.inside.items() if lost >= dilemma.risk[cell] - 1e-9]
 
 
-def find_tosses(table: Table, budget: Budget) -> Tosses:
+def find_tosses(dilemma: Dilemma, budget: Budget) -> Tosses:
     inside: dict[int, float] = {}
     beside: dict[int, float] = {}
-    for heads, tails in _swaps(table, budget):
+    for heads, tails in _swaps(dilemma, budget):
         budget.spend(10 * len(heads))
-        witnesses = _witnesses(table, heads, tails)
+        witnesses = _witnesses(dilemma, heads, tails)
         if witnesses is None or len(witnesses) > _MOST_WITNESSES:
             continue
-        if prod(table.risk[cell] for cell in witnesses) < _LEAST_CHANCE:
+        if prod(dilemma.risk[cell] for cell in witnesses) < _LEAST_CHANCE:
             continue
         clues: list[Clue] = [
             ((cell,), int(cell not in tails)) for cell in heads + tails + witnesses
         ]
-        lost = float(table.count.given(clues, budget).share_of(table.count))
+        lost = float(dilemma.count.given(clues, budget).share_of(dilemma.count))
         for chances, cells in (inside, heads + tails), (beside, witnesses):
             for cell in cells:
-                chances[cell] = min(chances.get(cell, 0) + lost, table.risk[cell])
+                chances[cell] = min(chances.get(cell, 0) + lost, dilemma.risk[cell])
     return Tosses(inside, beside)
 
 
-def _swaps(table: Table, budget: Budget) -> Iterator[tuple[list[int], list[int]]]:
+def _swaps(dilemma: Dilemma, budget: Budget) -> Iterator[tuple[list[int], list[int]]]:
     """Groups of cells that might trade their mines: chains, pairs and the diagonals of a square."""
-    for piece in table.count.pieces:
+    for piece in dilemma.count.pieces:
         boxes = piece.mined(budget)
         if piece.tallies == [2] and len(piece.cells) > 2:
             one_way = Piece([((boxes[0][0][0],), 1), *piece.clues], budget)
@@ -108,18 +108,18 @@ def _swaps(table: Table, budget: Budget) -> Iterator[tuple[list[int], list[int]]
         else:
             for box, _ in boxes:
                 yield from (([one], [other]) for one, other in combinations(box, 2))
-    width, risk = table.shape.width, table.risk
-    for cell in sorted({corner for at in table.frontier for corner in (at, at - width - 1)}):
+    width, risk = dilemma.shape.width, dilemma.risk
+    for cell in sorted({corner for at in dilemma.frontier for corner in (at, at - width - 1)}):
         heads, tails = [cell, cell + width + 1], [cell + 1, cell + width]
         if (cell + 1) % width and all(corner in risk for corner in heads + tails):
             yield heads, tails
 
 
-def _witnesses(table: Table, heads: list[int], tails: list[int]) -> list[int] | None:
+def _witnesses(dilemma: Dilemma, heads: list[int], tails: list[int]) -> list[int] | None:
     """The unknown cells whose number would differ, or None if one that is open already does."""
-    seen = Counter(near for cell in heads for near in table.shape.neighbours(cell))
-    seen.subtract(near for cell in tails for near in table.shape.neighbours(cell))
+    seen = Counter(near for cell in heads for near in dilemma.shape.neighbours(cell))
+    seen.subtract(near for cell in tails for near in dilemma.shape.neighbours(cell))
     differing = [at for at, gap in seen.items() if gap and at not in heads and at not in tails]
-    if any(cell not in table.risk and cell not in table.mines for cell in differing):
+    if any(cell not in dilemma.risk and cell not in dilemma.mines for cell in differing):
         return None
-    return [cell for cell in differing if cell in table.risk]
+    return [cell for cell in differing if cell in dilemma.risk]

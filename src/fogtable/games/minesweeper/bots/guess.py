@@ -14,7 +14,7 @@ from contextlib import suppress
 from itertools import combinations, islice
 from math import comb, log
 
-from fogtable.games.minesweeper.bots.dilemma import Table, Tosses, find_tosses
+from fogtable.games.minesweeper.bots.dilemma import Dilemma, Tosses, find_tosses
 from fogtable.games.minesweeper.odds import Budget, Odds, OverBudget
 from fogtable.games.minesweeper.odds.count import Clue, Count
 from fogtable.games.minesweeper.odds.settle import members
@@ -39,35 +39,35 @@ def best_guess(odds: Odds) -> int:
     budget = Budget(_LOOKAHEAD_STEPS)
     scores: dict[int, float] = {}
     with suppress(OverBudget):
-        table = Table(odds, budget)
-        for cells, clues, mines in islice(_endgames(table), 2):
+        dilemma = Dilemma(odds, budget)
+        for cells, clues, mines in islice(_endgames(dilemma), 2):
             with suppress(OverBudget):
-                cell = perfect_guess(table, cells, clues, mines, Budget(_ENDGAME_STEPS))
-                if not table.is_reckless(cell):  # an island with no other guess can wait
+                cell = perfect_guess(dilemma, cells, clues, mines, Budget(_ENDGAME_STEPS))
+                if not dilemma.is_reckless(cell):  # an island with no other guess can wait
                     return cell
-        tosses = find_tosses(table, budget)
-        for cell in tosses.due(table):
-            if not table.is_reckless(cell):
+        tosses = find_tosses(dilemma, budget)
+        for cell in tosses.due(dilemma):
+            if not dilemma.is_reckless(cell):
                 return cell
-        cells = candidates(table, tosses)
+        cells = candidates(dilemma, tosses)
         if len(cells) == 1:
             return cells[0]
         for cell in cells:
-            scores[cell] = score(table, tosses, cell, budget)
+            scores[cell] = score(dilemma, tosses, cell, budget)
     return max(scores, key=scores.__getitem__) if scores else safest_guess(odds)
 
 
-def _endgames(table: Table) -> Iterator[tuple[list[int], Sequence[Clue], int]]:
+def _endgames(dilemma: Dilemma) -> Iterator[tuple[list[int], Sequence[Clue], int]]:
     """What is small enough to search: the whole board, or an island that nothing else bears on."""
-    count = table.count
+    count = dilemma.count
     if count.cells <= _ENDGAME_CELLS and count.layouts <= _ENDGAME_LAYOUTS:
         clues = [clue for piece in count.pieces for clue in piece.clues]
-        yield list(table.risk), clues, count.mines
+        yield list(dilemma.risk), clues, count.mines
     for piece in count.pieces:
         if len(piece.tallies) > 1 or len(piece.cells) > _ENDGAME_CELLS:
             continue
         if piece.tallies[0] <= _ENDGAME_LAYOUTS and all(
-            near in piece.cells for at in piece.cells for near in table.around(at)
+            near in piece.cells for at in piece.cells for near in dilemma.around(at)
         ):
             yield list(piece.cells), piece.clues, piece.fewest
 
@@ -77,7 +77,7 @@ Option = tuple[int, int, list[int]]
 
 
 def perfect_guess(
-    table: Table, cells: Sequence[int], clues: Sequence[Clue], mines: int, budget: Budget
+    dilemma: Dilemma, cells: Sequence[int], clues: Sequence[Clue], mines: int, budget: Budget
 ) -> int:
     """The guess that wins the most layouts of `cells`, which hold exactly `mines` mines.
 
@@ -91,11 +91,11 @@ def perfect_guess(
     options = []
     for cell in cells:
         by_number = [every ^ mined[cell]]
-        for near in filter(None, map(mined.get, table.shape.neighbours(cell))):
+        for near in filter(None, map(mined.get, dilemma.shape.neighbours(cell))):
             pairs = zip([*by_number, 0], [0, *by_number], strict=True)
             by_number = [same & ~near | one_more & near for same, one_more in pairs]
         options.append((0, cell, by_number))
-    best = _Search(budget).best(every, options, set(filter(table.is_reckless, cells)))[1]
+    best = _Search(budget).best(every, options, set(filter(dilemma.is_reckless, cells)))[1]
     return min(cells, key=lambda cell: mined[cell].bit_count()) if best is None else best
 
 
@@ -178,15 +178,15 @@ _THREE_SAFE = 0.0133
 _TELLING_SAFE = 0.0100
 
 
-def candidates(table: Table, tosses: Tosses) -> list[int]:
+def candidates(dilemma: Dilemma, tosses: Tosses) -> list[int]:
     """The few cells that are worth a closer look, the most promising first."""
     rough, far_kinds = {}, set()
-    for cell, risk in table.risk.items():
-        if table.is_reckless(cell):
+    for cell, risk in dilemma.risk.items():
+        if dilemma.is_reckless(cell):
             continue
-        around = table.around(cell)
-        new = len([near for near in around if near not in table.frontier])
-        if cell not in table.frontier and new == len(around):
+        around = dilemma.around(cell)
+        new = len([near for near in around if near not in dilemma.frontier])
+        if cell not in dilemma.frontier and new == len(around):
             # Far from the frontier, cells differ only in how many neighbours they have.
             if new in far_kinds:
                 continue
@@ -197,40 +197,40 @@ def candidates(table: Table, tosses: Tosses) -> list[int]:
     return [cell for cell in best if rough[cell] > rough[best[0]] - _CANDIDATE_SPREAD]
 
 
-def score(table: Table, tosses: Tosses, cell: int, budget: Budget) -> float:
-    around, sides = table.around(cell), len(table.shape.steps[cell])
-    on_frontier = len([near for near in around if near in table.frontier])
-    outcomes = list(_outcomes(table, cell, budget))
+def score(dilemma: Dilemma, tosses: Tosses, cell: int, budget: Budget) -> float:
+    around, sides = dilemma.around(cell), len(dilemma.shape.steps[cell])
+    on_frontier = len([near for near in around if near in dilemma.frontier])
+    outcomes = list(_outcomes(dilemma, cell, budget))
     afterwards = sum(
-        chance * (_prospects(table, cell, count, budget) - _SURPRISE * log(chance))
+        chance * (_prospects(dilemma, cell, count, budget) - _SURPRISE * log(chance))
         for chance, count in outcomes
     )
     return (
         afterwards / sum(chance for chance, _ in outcomes)
-        + _SAFETY * log(1 - table.risk[cell])
+        + _SAFETY * log(1 - dilemma.risk[cell])
         - _INSIDE_TOSS * log(1 - tosses.inside.get(cell, 0))
         - _BESIDE_TOSS * log(1 - tosses.beside.get(cell, 0))
         + _FRONTIER_NEIGHBOUR * on_frontier
         + _NO_NEW_NEIGHBOUR * (on_frontier == len(around))
-        + _FAR_FROM_FRONTIER * (not on_frontier and cell not in table.frontier)
+        + _FAR_FROM_FRONTIER * (not on_frontier and cell not in dilemma.frontier)
         + _EDGE * (sides == 5)
-        + _EARLY_CORNER * (sides == 3) * (table.unknown_share - 0.5)
+        + _EARLY_CORNER * (sides == 3) * (dilemma.unknown_share - 0.5)
     )
 
 
-def _outcomes(table: Table, cell: int, budget: Budget) -> Iterator[tuple[float, Count]]:
+def _outcomes(dilemma: Dilemma, cell: int, budget: Budget) -> Iterator[tuple[float, Count]]:
     """For each number that the cell may show if it is safe: its chance, and the new count."""
-    around, safety, covered = table.around(cell), 1 - table.risk[cell], 0.0
+    around, safety, covered = dilemma.around(cell), 1 - dilemma.risk[cell], 0.0
     for mines in range(len(around) + 1):
         clues: list[Clue] = [((cell,), 0), (around, mines)]
-        count = table.count.given(clues if around else clues[:1], budget)
-        if chance := count.share_of(table.count) / safety:
+        count = dilemma.count.given(clues if around else clues[:1], budget)
+        if chance := count.share_of(dilemma.count) / safety:
             yield chance, count
             if (covered := covered + chance) > _ENOUGH_OUTCOMES:
                 return
 
 
-def _prospects(table: Table, opened: int, count: Count, budget: Budget) -> float:
+def _prospects(dilemma: Dilemma, opened: int, count: Count, budget: Budget) -> float:
     """How good a position is: what is safe in it, and what the next guess would cost."""
     total, boxes, outside = count.risks(budget)
     safe, certain, risks, doubt = [], set(), [], 0.0
@@ -249,16 +249,17 @@ def _prospects(table: Table, opened: int, count: Count, budget: Budget) -> float
     value = _DOUBT * doubt
     if not (safe or safe_outside):
         slope = (
-            _NEXT_RISK_IF_DANGEROUS * table.best_risk + _NEXT_RISK_IF_EARLY * table.unknown_share
+            _NEXT_RISK_IF_DANGEROUS * dilemma.best_risk
+            + _NEXT_RISK_IF_EARLY * dilemma.unknown_share
         )
         return value + (_NEXT_RISK + slope) * next_risk + _SECOND_RISK * second_risk
 
     # A safe cell is mute if it has no neighbour in doubt, and telling if few are new to us.
-    mute, telling, seen = not safe_outside, False, table.around(opened)
+    mute, telling, seen = not safe_outside, False, dilemma.around(opened)
     for cell in safe:
-        if in_doubt := [near for near in table.around(cell) if near not in certain]:
+        if in_doubt := [near for near in dilemma.around(cell) if near not in certain]:
             mute = False
-            if sum(near not in table.frontier and near not in seen for near in in_doubt) <= 1:
+            if sum(near not in dilemma.frontier and near not in seen for near in in_doubt) <= 1:
                 telling = True
                 break
     return (

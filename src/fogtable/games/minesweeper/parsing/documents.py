@@ -13,9 +13,9 @@ from fogtable.core.errors import malformed
 from fogtable.core.validation import AS_INTEGER, quote, read
 from fogtable.games.minesweeper.parsing.marks import (
     EMPTY,
-    Row,
+    Sheet,
+    SheetRow,
     Size,
-    Table,
     check_side,
     is_cell,
     plain_mark,
@@ -32,7 +32,7 @@ _ARRAY_ROW = r"\[([^\[\]]*+)\]"
 _ARRAY = re.compile(rf"\[(?:[\s,]*+{_ARRAY_ROW})+[\s,]*+\]")
 
 
-class Position(BaseModel):
+class _BoardData(BaseModel):
     width: Side | None = None
     height: Side | None = None
     mines: Annotated[int, Field(ge=0), AS_INTEGER] | None = None
@@ -56,7 +56,7 @@ def find_data(text: str) -> tuple[object, list[str]] | None:
     return (data, around) if nested or is_rows else None
 
 
-def read_data(data: Any) -> Table:
+def read_data(data: Any) -> Sheet:
     """`{"width", "height", "mines", "rows"}`, the rows alone, or a game from the API."""
     if not isinstance(data, dict):
         data = {"rows": data}
@@ -66,13 +66,13 @@ def read_data(data: Any) -> Table:
         raise malformed("This is a whole game, not a position. Use `fogtable review`.")
     if "board" in data:
         data = {"rows": data["board"], **data}
-    given = read(TypeAdapter(Position), data, "position")
+    given = read(TypeAdapter(_BoardData), data, "position")
     check_side(len(given.rows), "rows")
     sizes = [Size("Its width and height say otherwise", given.width, given.height)]
     cells = [_marks(row, y) for y, row in enumerate(given.rows)]
     if cells and not isinstance(given.rows[0], str) and not any(EMPTY in row for row in cells):
         sizes.append(Size("A blank in a list is a cell", len(cells[0]), len(cells)))
-    return Table([Row(f"Row y={y}", row) for y, row in enumerate(cells)], sizes, given.mines)
+    return Sheet([SheetRow(f"Row y={y}", row) for y, row in enumerate(cells)], sizes, given.mines)
 
 
 def _parse(source: str) -> object:

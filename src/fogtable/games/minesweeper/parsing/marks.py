@@ -23,7 +23,7 @@ Meanings = Mapping[str, str]
 """For a mark as it was written, the symbol that our own notation has for it."""
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     name: str
     """Where it is, for an error message."""
     cells: list[str]
@@ -46,19 +46,19 @@ class Size(NamedTuple):
     width: int | None = None
     height: int | None = None
 
-    def holds_for(self, rows: Sequence[Row]) -> bool:
+    def holds_for(self, rows: Sequence[SheetRow]) -> bool:
         return self.width in (None, len(rows[0].cells)) and self.height in (None, len(rows))
 
 
-class Table(NamedTuple):
-    rows: list[Row]
+class Sheet(NamedTuple):
+    rows: list[SheetRow]
     sizes: Sequence[Size] = ()
     mines: int | None = None
     meanings: Meanings = MappingProxyType({})
     """What the file's format settles."""
 
 
-def marks_of(rows: Sequence[Row]) -> list[str]:
+def marks_of(rows: Sequence[SheetRow]) -> list[str]:
     """Each different mark, in the order of reading."""
     return list(dict.fromkeys(cell for row in rows for cell in row.cells))
 

@@ -22,8 +22,8 @@ from fogtable.games.minesweeper.parsing.marks import (
     EMPTY,
     USUALLY_COVERED,
     Meanings,
-    Row,
-    Table,
+    Sheet,
+    SheetRow,
     as_option,
     check_side,
     in_words,
@@ -70,7 +70,7 @@ def with_odds(view: View, inferred: Meanings) -> Reading:
 class MarkedBoard:
     """Rows of marks, with the mine total and the meanings that the caller gave."""
 
-    def __init__(self, rows: list[Row], mines: int, given: Meanings) -> None:
+    def __init__(self, rows: list[SheetRow], mines: int, given: Meanings) -> None:
         self.rows, self.mines, self.given = rows, mines, given
         self.cells = [cell for row in rows for cell in row.cells]
         self.marks = marks_of(rows)
@@ -184,21 +184,21 @@ class MarkedBoard:
 def read_position(board: object, mines: int | None = None, symbols: str | Meanings = "") -> Reading:
     """`board` is text or data. The mine total is `mines`, or else what the board says it is."""
     given = read_meanings(symbols)
-    table, prose = _table(board, given)
-    possible = possible_boards(table, given)
+    sheet, prose = _sheet(board, given)
+    possible = possible_boards(sheet, given)
     if mines is None:
-        mines = find_total(prose) if table.mines is None else table.mines
+        mines = find_total(prose) if sheet.mines is None else sheet.mines
     if mines is None:
         raise malformed(
             "The odds depend on the mine total, which counts flagged mines too and so is not the "
             "number left. Give it, as in `--mines 10`."
         )
     return _only_reading(
-        [MarkedBoard(rows, mines, {**table.meanings, **given}) for rows in possible]
+        [MarkedBoard(rows, mines, {**sheet.meanings, **given}) for rows in possible]
     )
 
 
-def _table(board: object, given: Meanings) -> tuple[Table, list[str]]:
+def _sheet(board: object, given: Meanings) -> tuple[Sheet, list[str]]:
     """The board's marks, and the words round it."""
     if not isinstance(board, str):
         return read_data(board), []
@@ -224,9 +224,9 @@ def _only_reading(boards: list[MarkedBoard]) -> Reading:
     return readings[0]
 
 
-def possible_boards(table: Table, given: Meanings) -> list[list[Row]]:
-    """The table with and without each margin, smallest first, as far as its stated size allows."""
-    rows = _rectangle(table.rows)
+def possible_boards(sheet: Sheet, given: Meanings) -> list[list[SheetRow]]:
+    """The sheet with and without each margin, smallest first, as far as its stated size allows."""
+    rows = _rectangle(sheet.rows)
     cuts = [_margins([not row.is_blank for row in rows])]
     cuts.append(
         _margins([any(column) for column in zip(*(row.cells for row in rows), strict=True)])
@@ -240,7 +240,7 @@ def possible_boards(table: Table, given: Meanings) -> list[list[Row]]:
     smallest = boards[0]
     check_side(len(smallest), "rows")
     boards = [board for board in boards if len(board) <= MAX_SIDE]
-    for size in table.sizes:
+    for size in sheet.sizes:
         if not (boards := [board for board in boards if size.holds_for(board)]):
             raise malformed(
                 f"The rows make a board {len(smallest[0].cells)} wide and {len(smallest)} high. "
@@ -254,13 +254,13 @@ def possible_boards(table: Table, given: Meanings) -> list[list[Row]]:
     return boards
 
 
-def name_margin(smaller: list[Row], larger: list[Row]) -> str:
+def name_margin(smaller: list[SheetRow], larger: list[SheetRow]) -> str:
     """What the larger board has and the smaller lacks."""
     names = {row.name for row in smaller}
     return next((row.name for row in larger if row.name not in names), "A blank column at the edge")
 
 
-def _rectangle(rows: list[Row]) -> list[Row]:
+def _rectangle(rows: list[SheetRow]) -> list[SheetRow]:
     """Rows of one length. They may differ only by blanks past the end of the shortest."""
     written = [row for row in rows if not row.is_blank]
     if not written:
@@ -284,10 +284,10 @@ def _margins(written: list[bool]) -> list[slice]:
     return [slice(start, end) for start, end in product(starts, ends)]
 
 
-def _cut(rows: list[Row], across: slice, with_rules: bool) -> list[Row]:
+def _cut(rows: list[SheetRow], across: slice, with_rules: bool) -> list[SheetRow]:
     kept = [row for row in rows if with_rules or not row.may_be_rule]
     return [row._replace(cells=row.cells[across]) for row in kept]
 
 
-def _blanks(board: list[Row]) -> int:
+def _blanks(board: list[SheetRow]) -> int:
     return sum(row.cells.count(BLANK) for row in board)

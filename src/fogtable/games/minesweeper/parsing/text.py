@@ -18,9 +18,9 @@ from fogtable.games.minesweeper.parsing.marks import (
     EMOJI_NAME,
     NOTHING,
     Meanings,
-    Row,
+    Sheet,
+    SheetRow,
     Size,
-    Table,
     marks_of,
     plain_mark,
     split_cells,
@@ -41,7 +41,7 @@ _MINE_FILE = {"H": COVERED, "M": FLAG}
 """JSMinesweeper's `.mine`, whose first line is such as 30x16x99."""
 
 
-def read_text(text: str, given: Meanings) -> tuple[Table, list[str]]:
+def read_text(text: str, given: Meanings) -> tuple[Sheet, list[str]]:
     """The board, and the lines of prose round it."""
     lines = tidy(text).splitlines()
     if len(lines) > MAX_LINES:
@@ -55,40 +55,40 @@ def read_text(text: str, given: Meanings) -> tuple[Table, list[str]]:
     if state := _STATE.search(text):
         text, mines = text[: state.start()], int(state[1])
     rows, prose = find_rows(text.split("\n"), given)
-    table = _without_size(Table(_without_flag_count(rows), mines=mines))
-    rows, sizes = without_labels(table.rows)
+    sheet = _without_size(Sheet(_without_flag_count(rows), mines=mines))
+    rows, sizes = without_labels(sheet.rows)
     rows = [row._replace(cells=split_cells(row.cells)) for row in rows]
-    return table._replace(rows=rows, sizes=[*table.sizes, *sizes]), prose
+    return sheet._replace(rows=rows, sizes=[*sheet.sizes, *sizes]), prose
 
 
-def _without_flag_count(rows: list[Row]) -> list[Row]:
+def _without_flag_count(rows: list[SheetRow]) -> list[SheetRow]:
     """mineswepttd 0.2 ends a board with its count of flags."""
     flags = str(sum("".join(row.cells).count(FLAG) for row in rows))
     is_count = rows and rows[-1].cells == [flags] and len(flags) != len("".join(rows[0].cells))
     return rows[:-1] if is_count else rows
 
 
-def _without_size(table: Table) -> Table:
+def _without_size(sheet: Sheet) -> Sheet:
     """Takes off a first line of width, height and mines, unless it could be a row of cells."""
-    if len(table.rows) < 2:
-        return table
-    first, *rows = table.rows
+    if len(sheet.rows) < 2:
+        return sheet
+    first, *rows = sheet.rows
     heading, below = " ".join(first.cells).strip(), split_cells(rows[0].cells)
     is_like_a_row = len(split_cells(first.cells)) == len(below)
     if found := _SIZE.fullmatch(heading):
         if is_like_a_row and _may_be_cells(heading, rows):
-            return table
-        table = table._replace(meanings=_MINE_FILE if found[3] else {})
+            return sheet
+        sheet = sheet._replace(meanings=_MINE_FILE if found[3] else {})
     elif found := _THREE_NUMBERS.fullmatch(heading):
         if int(found[1]) != len(below) or (is_like_a_row and len(rows[0].cells) > 1):
-            return table
+            return sheet
     else:
-        return table
+        return sheet
     size = Size(f"{first.name} says {found[1]}x{found[2]}", int(found[1]), int(found[2]))
-    return table._replace(rows=rows, sizes=[size], mines=int(found[3]) if found[3] else table.mines)
+    return sheet._replace(rows=rows, sizes=[size], mines=int(found[3]) if found[3] else sheet.mines)
 
 
-def _may_be_cells(heading: str, rows: list[Row]) -> bool:
+def _may_be_cells(heading: str, rows: list[SheetRow]) -> bool:
     """Whether such as 1x1x1 is a row: the others have an x too, or no other mark to cover with."""
     others = set("".join(word for row in rows for word in row.cells)) - set("012345678" + FLAG)
     return "x" in heading and ("x" in others or others <= set(".-_"))
@@ -104,13 +104,13 @@ _DIGITS = set("012345678")
 _HOLE = re.compile(r"(?<=\S [1-8]) ((?:  )+)(?=[1-8] \S)")
 
 
-def find_rows(lines: list[str], given: Meanings) -> tuple[list[Row], list[str]]:
+def find_rows(lines: list[str], given: Meanings) -> tuple[list[SheetRow], list[str]]:
     """The lines that may be the board's, cut into words, and the lines of prose."""
     prose = {at: line for at, line in enumerate(lines) if _first_word(line, given)}
     rest = {at: AXIS_NAME.sub(r"\1", line) for at, line in enumerate(lines) if at not in prose}
     tabbed = any("\t" in line.strip() for line in rest.values())
     written = {
-        at: Row(f"Line {at + 1}", split_words(_with_holes(line), tabbed))
+        at: SheetRow(f"Line {at + 1}", split_words(_with_holes(line), tabbed))
         for at, line in rest.items()
         if line.strip() or (tabbed and "\t" in line)
     }
@@ -133,7 +133,7 @@ def find_rows(lines: list[str], given: Meanings) -> tuple[list[Row], list[str]]:
 class _Style:
     """What the plain rows show of how the board is written, which tells what other lines are."""
 
-    def __init__(self, rows: list[Row], given: Meanings) -> None:
+    def __init__(self, rows: list[SheetRow], given: Meanings) -> None:
         rows = [row for row in rows if not column_labels(row.cells)] or rows
         cells = [row._replace(cells=split_cells(row.cells)) for row in rows]
         middle = rows[len(rows) // 2].cells
@@ -141,7 +141,7 @@ class _Style:
         self.is_apart = len(middle) > 1
         self.width = len(split_cells(middle))
 
-    def row_for(self, border: Row, lines: list[str]) -> Row | None:
+    def row_for(self, border: SheetRow, lines: list[str]) -> SheetRow | None:
         """What looks like a border, as a row if it could be one. It is the last of `lines`."""
         if border.is_blank:
             return border if border.cells else None
@@ -201,7 +201,7 @@ def _with_holes(line: str) -> str:
     return line if "0" in line else _HOLE.sub(lambda hole: " " + "'' " * (len(hole[1]) // 2), line)
 
 
-def _rule_mark(line: Row) -> str | None:
+def _rule_mark(line: SheetRow) -> str | None:
     marks = set(split_cells(line.cells))
     return marks.pop() if len(marks) == 1 and marks <= _RULE_MARKS else None
 
@@ -213,7 +213,7 @@ def _may_underline(earlier: str, above: str, line: str) -> bool:
     return len(above.strip()) == len(line.strip()) and bool(_first_word(above, {}))
 
 
-def _check_unbroken(rows: dict[int, Row], written: dict[int, Row]) -> None:
+def _check_unbroken(rows: dict[int, SheetRow], written: dict[int, SheetRow]) -> None:
     """A gap may follow a heading, or every row. Anywhere else it may well part two boards."""
     places = sorted(at for at, row in rows.items() if not row.may_be_spacing)[1:]
     cut_off = [
@@ -237,7 +237,7 @@ _NUMBERED = re.compile("(?:[rc]|row|[xy]=)?([0-9]{1,3})")
 _LETTER_LABELS = [first + second for first in ["", *ascii_lowercase] for second in ascii_lowercase]
 
 
-def without_labels(rows: list[Row]) -> tuple[list[Row], list[Size]]:
+def without_labels(rows: list[SheetRow]) -> tuple[list[SheetRow], list[Size]]:
     """The rows of words without their labels, and the size that the labels gave."""
     body, header, sizes = rows, None, []
     for step in 1, -1:
@@ -265,7 +265,7 @@ def column_labels(words: list[str]) -> list[str]:
     return labels if _is_axis(labels) and not words[-1].endswith(".") else []
 
 
-def _without_first_column(rows: list[Row], columns: int) -> list[Row] | None:
+def _without_first_column(rows: list[SheetRow], columns: int) -> list[SheetRow] | None:
     """The rows from the first with a label to the last, if there is a column of labels."""
     written = [at for at, row in enumerate(rows) if not row.may_be_spacing]
     if not written:
@@ -282,7 +282,7 @@ def _without_first_column(rows: list[Row], columns: int) -> list[Row] | None:
     return None
 
 
-def _mirrored(rows: list[Row], step: int) -> list[Row]:
+def _mirrored(rows: list[SheetRow], step: int) -> list[SheetRow]:
     return [row._replace(cells=row.cells[::step]) for row in rows]
 
 

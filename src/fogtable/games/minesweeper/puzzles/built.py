@@ -14,7 +14,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fogtable.core.chance import Chance
-from fogtable.games.minesweeper.puzzles.levels import Position, in_reach
+from fogtable.games.minesweeper.puzzles.levels import StudiedBoard, in_reach
 from fogtable.games.minesweeper.rules.board import COVERED, Grid, grid
 from fogtable.games.minesweeper.view import View
 
@@ -139,7 +139,7 @@ DEPTH = 12
 _SIDE, _MINES = 12, 40
 
 
-def built_positions(chance: Chance) -> Iterator[Position]:
+def built_positions(chance: Chance) -> Iterator[StudiedBoard]:
     """Board after board, without end."""
     shape = grid(_SIDE, _SIDE)
     while True:
@@ -148,7 +148,7 @@ def built_positions(chance: Chance) -> Iterator[Position]:
         for number in deck[_MINES:]:
             if layout[number] != "0" and (opened := site.show(number)):
                 cells = [shown if opened >> at & 1 else COVERED for at, shown in enumerate(layout)]
-                yield Position(View(_SIDE, _SIDE, _MINES, "".join(cells), flag_win=False))
+                yield StudiedBoard(View(_SIDE, _SIDE, _MINES, "".join(cells), flag_win=False))
 
 
 class _Site:

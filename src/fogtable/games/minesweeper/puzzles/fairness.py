@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fogtable.core.chance import Chance
 from fogtable.games.minesweeper.odds.settle import members
-from fogtable.games.minesweeper.puzzles.levels import Position
+from fogtable.games.minesweeper.puzzles.levels import StudiedBoard
 
 CERTAIN = 840_000
 """Chances here are whole numbers out of this, which any count of neighbours divides."""
@@ -34,7 +34,7 @@ class Glance(NamedTuple):
     """Negative."""
 
 
-def glances(position: Position, finding_mines: bool) -> dict[int, Glance]:
+def glances(position: StudiedBoard, finding_mines: bool) -> dict[int, Glance]:
     """For the frontier. `finding_mines` first sets aside those that one number proves."""
     covered: dict[int, set[int]] = {}
     for cell, numbers in position.frontier.items():
@@ -79,7 +79,7 @@ _BLIND_ERROR = CERTAIN * ASKED * 7 // (10 * PENALTY) + ASKED
 _FEWEST_UNCERTAIN = 3
 
 
-def hides_its_best(position: Position) -> bool:
+def hides_its_best(position: StudiedBoard) -> bool:
     """Whether the best cells are on the frontier, and a small part of it."""
     frontier = position.frontier
     if position.settled.safe.bit_count() * _PICKS_FOR_A_HIT > len(frontier):
@@ -87,7 +87,7 @@ def hides_its_best(position: Position) -> bool:
     return position.best <= frontier.keys() and _mostly_miss(position, suspects(position))
 
 
-def has_clear_best(position: Position) -> bool:
+def has_clear_best(position: StudiedBoard) -> bool:
     odds = position.odds
     if not (lowest := odds.best_risk()):
         return True
@@ -96,7 +96,7 @@ def has_clear_best(position: Position) -> bool:
     return Fraction(min(others), odds.total) - lowest >= _CLEAR_LEAD
 
 
-def defeats_hunches(position: Position) -> bool:
+def defeats_hunches(position: StudiedBoard) -> bool:
     """Whether each rule of thumb misses, even if it is told which cells are certain mines."""
     cells = suspects(position)
     # Where one number shows a safe cell, setting the found mines aside is the reasoning asked for.
@@ -109,7 +109,7 @@ def defeats_hunches(position: Position) -> bool:
     return True
 
 
-def cells_to_ask(position: Position, chance: Chance) -> list[int] | None:
+def cells_to_ask(position: StudiedBoard, chance: Chance) -> list[int] | None:
     """Frontier cells whose risks are far from any one number, and from how they look.
 
     They are drawn at random and swapped only until they pass. If the most misleading were taken,
@@ -139,17 +139,17 @@ def cells_to_ask(position: Position, chance: Chance) -> list[int] | None:
     return None
 
 
-def _weights(position: Position) -> dict[int, int]:
+def _weights(position: StudiedBoard) -> dict[int, int]:
     """Each frontier cell's risk, times the odds' `total`."""
     odds, settled = position.odds, position.settled
     mines, safe = members(settled.mines), members(settled.safe)
     return odds.frontier | dict.fromkeys(mines, odds.total) | dict.fromkeys(safe, 0)
 
 
-def suspects(position: Position) -> list[int]:
+def suspects(position: StudiedBoard) -> list[int]:
     """The frontier, without its certain mines."""
     return [cell for cell, weight in _weights(position).items() if weight < position.odds.total]
 
 
-def _mostly_miss(position: Position, picks: Collection[int]) -> bool:
+def _mostly_miss(position: StudiedBoard, picks: Collection[int]) -> bool:
     return len(position.best.intersection(picks)) * _PICKS_FOR_A_HIT <= len(picks)

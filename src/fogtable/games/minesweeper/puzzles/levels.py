@@ -24,7 +24,7 @@ def in_reach(shape: Grid, cell: int, number: int) -> bool:
     return abs(x - number_x) <= _REACH and abs(y - number_y) <= _REACH
 
 
-class Position:
+class StudiedBoard:
     """A board, and what follows from it. Each part is worked out when it is first asked for."""
 
     def __init__(self, view: View) -> None:

@@ -19,7 +19,7 @@ from fogtable.games.minesweeper.puzzles.fairness import (
     has_clear_best,
     hides_its_best,
 )
-from fogtable.games.minesweeper.puzzles.levels import LEVELS, Level, Position
+from fogtable.games.minesweeper.puzzles.levels import LEVELS, Level, StudiedBoard
 from fogtable.games.minesweeper.puzzles.puzzle import Puzzle, Task
 from fogtable.games.minesweeper.rules.board import COVERED, grid
 from fogtable.games.minesweeper.view import View
@@ -73,7 +73,7 @@ def make_puzzle(seed: str, level: Level | None, task: Task, number: int) -> Puzz
             return _puzzle(task, level, position, asked)
 
 
-def _puzzle(task: Task, level: Level, position: Position, asked: list[int]) -> Puzzle:
+def _puzzle(task: Task, level: Level, position: StudiedBoard, asked: list[int]) -> Puzzle:
     view, xy, plain = position.view, position.shape.xy, position.answers(level)
     chances = [float(position.odds.risk(cell)) for cell in asked]
     best = [*sorted(plain), *sorted(position.best - plain)]
@@ -102,7 +102,7 @@ _FIRST_GUESSES = _Stage(8, range(8, 13))
 """For `safest`. Few guesses defeat every hunch, and these are the quickest to count."""
 
 
-def played_positions(level: Level, task: Task, chance: Chance) -> Iterator[Position]:
+def played_positions(level: Level, task: Task, chance: Chance) -> Iterator[StudiedBoard]:
     """Game after game, without end. Positions of other levels are among them."""
     shape = grid(_SIDE, _SIDE)
     head_start, stage = _FIRST_GUESSES if (level, task) == ("guess", "safest") else _STAGES[level]
@@ -114,7 +114,7 @@ def played_positions(level: Level, task: Task, chance: Chance) -> Iterator[Posit
             cells, _ = shape.spread(layout, cells, opening)
             if (opened := shape.size - cells.count(COVERED)) >= stage.stop:
                 break
-            position = Position(View(_SIDE, _SIDE, _MINES, cells, flag_win=False))
+            position = StudiedBoard(View(_SIDE, _SIDE, _MINES, cells, flag_win=False))
             if opened in stage:
                 yield position
             # Only `single` needs the steps between one stall and the next.

@@ -11,7 +11,7 @@ from math import fsum
 from typing import TYPE_CHECKING, get_args
 
 from fogtable.core.game import Event
-from fogtable.games.minesweeper.bots.dilemma import Table, find_tosses
+from fogtable.games.minesweeper.bots.dilemma import Dilemma, find_tosses
 from fogtable.games.minesweeper.odds import Budget, Odds, OverBudget
 from fogtable.games.minesweeper.odds.exact import as_float, settled_odds
 from fogtable.games.minesweeper.odds.proof import name_cell, name_proof, prove
@@ -194,8 +194,10 @@ def _was_bad_luck(known: Knowledge, fatal: Grade) -> bool:
     # A toss must be made sooner or later, so a safer cell elsewhere would only have put it off.
     with suppress(OverBudget):
         budget = Budget(within=known.counting)
-        table = Table(known.odds(), budget)
-        return fatal["y"] * known.shape.width + fatal["x"] in find_tosses(table, budget).due(table)
+        dilemma = Dilemma(known.odds(), budget)
+        return fatal["y"] * known.shape.width + fatal["x"] in find_tosses(dilemma, budget).due(
+            dilemma
+        )
     return False
 
 

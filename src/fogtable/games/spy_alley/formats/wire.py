@@ -12,8 +12,8 @@ from fogtable.games.spy_alley.rules.game_board import (
     Eliminating,
     GameBoard,
     GameOver,
+    Operative,
     Phase,
-    Player,
     StartOfTurn,
 )
 
@@ -86,7 +86,7 @@ def _load_accusing(data: Mapping[str, Any]) -> StartOfTurn | Eliminating:
     return Eliminating(data["seat"], tuple(sorted(data["targetable_seats"])))
 
 
-def _dump_player(player: Player) -> Json:
+def _dump_player(player: Operative) -> Json:
     return {
         "id": player.id,
         "seat": player.seat,
@@ -100,8 +100,8 @@ def _dump_player(player: Player) -> Json:
     }
 
 
-def _load_player(data: Mapping[str, Any]) -> Player:
-    return Player(
+def _load_player(data: Mapping[str, Any]) -> Operative:
+    return Operative(
         data["id"],
         data["seat"],
         data["spy_identity"],

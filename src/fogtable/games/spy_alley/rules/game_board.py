@@ -19,7 +19,9 @@ from fogtable.games.spy_alley.rules.board import (
 Victory = Literal["by_embassy", "by_elimination"]
 
 
-class Player(NamedTuple):
+class Operative(NamedTuple):
+    """A player, secrets and all. A view shows one as a `Spy`."""
+
     id: int
     seat: int
     identity: Nationality
@@ -31,9 +33,9 @@ class Player(NamedTuple):
     wild_cards: int = 0
     active: bool = True
 
-    def posing_as(self, identity: Nationality) -> "Player":
+    def posing_as(self, identity: Nationality) -> "Operative":
         id, seat, _, money, location, hand, held, wild_cards, active = self
-        return Player(id, seat, identity, money, location, hand, held, wild_cards, active)
+        return Operative(id, seat, identity, money, location, hand, held, wild_cards, active)
 
     def changed(
         self,
@@ -42,14 +44,14 @@ class Player(NamedTuple):
         location: int | None = None,
         move_cards: tuple[int, ...] | None = None,
         equipment: frozenset[Item] | None = None,
-    ) -> "Player":
+    ) -> "Operative":
         """What most actions do to a player, at half the cost of `_replace`."""
         id, seat, identity, money, was_at, hand, held, wild_cards, active = self
         location = was_at if location is None else location
         hand = hand if move_cards is None else move_cards
         held = held if equipment is None else equipment
         money += gain
-        return Player(id, seat, identity, money, location, hand, held, wild_cards, active)
+        return Operative(id, seat, identity, money, location, hand, held, wild_cards, active)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,14 +104,14 @@ Phase = StartOfTurn | AtFork | Buying | Confiscating | Eliminating | ChoosingIde
 
 
 class GameBoard(NamedTuple):
-    players: tuple[Player, ...]
+    players: tuple[Operative, ...]
     """In seat order."""
     move_pile: tuple[int, ...]
     gift_pile: tuple[Item, ...]
     phase: Phase
 
     @property
-    def actor(self) -> Player:
+    def actor(self) -> Operative:
         return self.at(self.phase.seat)
 
     @property
@@ -117,19 +119,19 @@ class GameBoard(NamedTuple):
         """The id of each player who is still in, by seat."""
         return {player.seat: player.id for player in self.players if player.active}
 
-    def at(self, seat: int) -> Player:
+    def at(self, seat: int) -> Operative:
         for player in self.players:
             if player.seat == seat:
                 return player
         raise LookupError(f"nobody sits at seat {seat}")
 
-    def opponents(self, seat: int) -> list[Player]:
+    def opponents(self, seat: int) -> list[Operative]:
         return [player for player in self.players if player.active and player.seat != seat]
 
-    def with_player(self, changed: Player, phase: Phase | None = None) -> "GameBoard":
+    def with_player(self, changed: Operative, phase: Phase | None = None) -> "GameBoard":
         return self.with_players((changed,), phase or self.phase)
 
-    def with_players(self, changed: Iterable[Player], phase: Phase) -> "GameBoard":
+    def with_players(self, changed: Iterable[Operative], phase: Phase) -> "GameBoard":
         players = list(self.players)
         for player in changed:
             place = 0
@@ -161,7 +163,7 @@ def deal(ids_by_seat: Mapping[int, int], chance: Chance) -> GameBoard:
     money = MONEY_PER_PLAYER * len(ids_by_seat)
     identities = chance.shuffled(NATIONALITIES)
     players = [
-        Player(ids_by_seat[seat], seat, identities[place], money)
+        Operative(ids_by_seat[seat], seat, identities[place], money)
         for place, seat in enumerate(sorted(ids_by_seat))
     ]
     move_pile, gift_pile = chance.shuffled(MOVE_CARDS), chance.shuffled(FREE_GIFTS)

@@ -24,8 +24,8 @@ from fogtable.games.spy_alley.rules.game_board import (
     Confiscating,
     GameBoard,
     GameOver,
+    Operative,
     Phase,
-    Player,
 )
 
 MAX_RECENT = 100
@@ -176,7 +176,7 @@ def _note_takeover(survivor: Dossier, seat: int, loser: Dossier) -> Dossier:
     return Dossier(habits, named, wrongly_called, ruled_out, takeovers)
 
 
-def _full_sets(player: Player) -> frozenset[Nationality]:
+def _full_sets(player: Operative) -> frozenset[Nationality]:
     return full_sets(player.equipment, player.wild_cards)
 
 

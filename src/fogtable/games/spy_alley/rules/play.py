@@ -49,8 +49,8 @@ from fogtable.games.spy_alley.rules.game_board import (
     Eliminating,
     GameBoard,
     GameOver,
+    Operative,
     Phase,
-    Player,
     StartOfTurn,
     Victory,
 )
@@ -107,7 +107,7 @@ def apply(
     return board, events
 
 
-def _use_move_card(board: GameBoard, actor: Player, card: int, events: list[Event]) -> GameBoard:
+def _use_move_card(board: GameBoard, actor: Operative, card: int, events: list[Event]) -> GameBoard:
     hand = actor.move_cards
     if card not in hand:
         raise _not_among(card, sorted(set(hand)), "card_to_use", "card_not_held")
@@ -133,7 +133,7 @@ def _buy(
     return board.with_player(buyer, board.turn_after(buyer.seat))
 
 
-def _confiscate(board: GameBoard, target: Player, item: Item, events: list[Event]) -> GameBoard:
+def _confiscate(board: GameBoard, target: Operative, item: Item, events: list[Event]) -> GameBoard:
     taker, price = board.actor, CONFISCATION_PRICE[item]
     if item == WILD_CARD:
         taker = taker._replace(wild_cards=taker.wild_cards + 1)
@@ -149,7 +149,7 @@ def _confiscate(board: GameBoard, target: Player, item: Item, events: list[Event
     return board.end_turn(taker.seat)
 
 
-def _target(board: GameBoard, target_id: int, seats: Container[int]) -> Player:
+def _target(board: GameBoard, target_id: int, seats: Container[int]) -> Operative:
     for player in board.players:
         if player.id == target_id and player.active and player.seat in seats:
             return player
@@ -173,7 +173,7 @@ def _not_now(board: GameBoard, name: str) -> Rejected:
     return illegal("wrong_action", f"{name} is not possible now. {advice}")
 
 
-def advance(board: GameBoard, actor: Player, steps: int, events: list[Event]) -> GameBoard:
+def advance(board: GameBoard, actor: Operative, steps: int, events: list[Event]) -> GameBoard:
     ends, passes_start = route(actor.location, steps, actor.money)
     if len(ends) > 1:
         return board.with_player(actor, AtFork(actor.seat, ends))
@@ -183,7 +183,7 @@ def advance(board: GameBoard, actor: Player, steps: int, events: list[Event]) ->
     return land(board, actor, ends[0], events)
 
 
-def land(board: GameBoard, actor: Player, location: int, events: list[Event]) -> GameBoard:
+def land(board: GameBoard, actor: Operative, location: int, events: list[Event]) -> GameBoard:
     space = SPACES[location]
     actor = actor.changed(location=location)
     events.append({"type": "player_movement", "player_id": actor.id, "space_id": location})
@@ -256,7 +256,9 @@ def confiscable(actor: Holder, target: Holder) -> tuple[Item, ...]:
     return tuple(item for item in held if CONFISCATION_PRICE[item] <= actor.money)
 
 
-def _draw_gift(board: GameBoard, actor: Player, events: list[Event]) -> tuple[GameBoard, Player]:
+def _draw_gift(
+    board: GameBoard, actor: Operative, events: list[Event]
+) -> tuple[GameBoard, Operative]:
     gift, rest = board.gift_pile[0], board.gift_pile[1:]
     events.append({"type": "free_gift_drawn", "player_id": actor.id, "card": gift})
     if gift not in actor.equipment:
@@ -273,8 +275,8 @@ _NO_ITEMS: frozenset[Item] = frozenset()
 def accuse(
     board: GameBoard,
     phase: StartOfTurn | Eliminating,
-    accuser: Player,
-    target: Player,
+    accuser: Operative,
+    target: Operative,
     nationality: Nationality,
     events: list[Event],
 ) -> GameBoard:
@@ -301,7 +303,7 @@ def accuse(
 def choose_identity(
     board: GameBoard,
     phase: ChoosingIdentity,
-    chooser: Player,
+    chooser: Operative,
     nationality: Nationality,
     events: list[Event],
 ) -> GameBoard:
@@ -328,7 +330,7 @@ def resign(board: GameBoard, seat: int, events: list[Event]) -> GameBoard:
 
 
 def _eliminate(
-    board: GameBoard, loser: Player, survivor: Player | None, events: list[Event]
+    board: GameBoard, loser: Operative, survivor: Operative | None, events: list[Event]
 ) -> GameOver | None:
     """Announces that a player goes out, and gives the ending if that leaves only one."""
     events.append(
@@ -345,18 +347,18 @@ def _eliminate(
     return GameOver(left[0].seat, "by_elimination")
 
 
-def _heir(survivor: Player, loser: Player) -> Player:
+def _heir(survivor: Operative, loser: Operative) -> Operative:
     id, seat, identity, money, location, hand, held, wild_cards, active = survivor
     money += loser.money
     hand = tuple(sorted(hand + loser.move_cards))
     held |= loser.equipment
     wild_cards += loser.wild_cards
-    return Player(id, seat, identity, money, location, hand, held, wild_cards, active)
+    return Operative(id, seat, identity, money, location, hand, held, wild_cards, active)
 
 
-def _out(loser: Player) -> Player:
+def _out(loser: Operative) -> Operative:
     id, seat, identity, _, location, _, _, _, _ = loser
-    return Player(id, seat, identity, 0, location, (), _NO_ITEMS, 0, False)
+    return Operative(id, seat, identity, 0, location, (), _NO_ITEMS, 0, False)
 
 
 def _after_choice(board: GameBoard, choice: ChoosingIdentity) -> GameBoard:
@@ -378,7 +380,7 @@ def _resume(board: GameBoard, phase: Phase) -> GameBoard:
     return board.with_phase(phase)
 
 
-def money_gained(player: Player, amount: int, reason: str) -> Event:
+def money_gained(player: Operative, amount: int, reason: str) -> Event:
     return {
         "type": "money_gained",
         "player_id": player.id,
@@ -387,7 +389,7 @@ def money_gained(player: Player, amount: int, reason: str) -> Event:
     }
 
 
-def gained(player: Player, items: Iterable[Item], reason: str, **details: Any) -> Event:
+def gained(player: Operative, items: Iterable[Item], reason: str, **details: Any) -> Event:
     """The player gained these items, or one wild card."""
     equipment = sorted(items)
     event: Event = {"type": "equipment_gained", "player_id": player.id, "equipment": equipment}
@@ -397,5 +399,5 @@ def gained(player: Player, items: Iterable[Item], reason: str, **details: Any) -
     return event
 
 
-def game_over(winner: Player, reason: Victory) -> Event:
+def game_over(winner: Operative, reason: Victory) -> Event:
     return {"type": "game_over", "winning_player_id": winner.id, "reason": {"name": reason}}

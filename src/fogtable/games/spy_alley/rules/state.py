@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from fogtable.core.game import Json
 from fogtable.games.spy_alley.formats.wire import dump_phase, load_phase
-from fogtable.games.spy_alley.rules.game_board import GameBoard, Player
+from fogtable.games.spy_alley.rules.game_board import GameBoard, Operative
 from fogtable.games.spy_alley.rules.memory import Dossier, Habits, Memory, Takeover
 
 STATE_VERSION = 1
@@ -51,15 +51,15 @@ def load_state(data: Json) -> State:
     return State(board, memory, tuple(data["lots"]))
 
 
-def _dump_player(player: Player) -> list[Any]:
+def _dump_player(player: Operative) -> list[Any]:
     _, _, identity, money, location, cards, equipment, wild_cards, active = player
     return [identity, money, location, list(cards), sorted(equipment), wild_cards, active]
 
 
-def _load_player(seat: int, *row: Any) -> Player:
+def _load_player(seat: int, *row: Any) -> Operative:
     identity, money, location, cards, items, wild_cards, active = row
     hand, equipment = tuple(cards), frozenset(items)
-    return Player(seat, seat, identity, money, location, hand, equipment, wild_cards, active)
+    return Operative(seat, seat, identity, money, location, hand, equipment, wild_cards, active)
 
 
 def _dump_dossier(dossier: Dossier) -> list[Any]:

@@ -23,7 +23,7 @@ from fogtable.games.minesweeper.evaluation.drawing import board, mark
 from fogtable.games.minesweeper.evaluation.puzzles import plot
 from fogtable.games.minesweeper.odds.proof import Proof, name_cell, name_proof, prove
 from fogtable.games.minesweeper.puzzles.fairness import ASKED, suspects
-from fogtable.games.minesweeper.puzzles.levels import Position
+from fogtable.games.minesweeper.puzzles.levels import StudiedBoard
 from fogtable.games.minesweeper.puzzles.puzzle import Place, Puzzle, odds_reward
 from fogtable.games.minesweeper.review.report import percent
 from fogtable.games.minesweeper.rules.board import COVERED
@@ -56,7 +56,7 @@ class PuzzleEvaluation(Evaluation):
 
 class SafestEvaluation(PuzzleEvaluation):
     def draw(self, scene: Scene) -> Drawing:
-        position, (_, x, y, _) = Position(scene.view), scene.action
+        position, (_, x, y, _) = StudiedBoard(scene.view), scene.action
         best = sorted(map(position.shape.xy, position.best))
         marks = [mark(x, y, "bad"), *(mark(*place, "good", is_round=True) for place in best)]
         caption = "The red square is its answer, and a green ring a right one"
@@ -67,7 +67,7 @@ class SafestEvaluation(PuzzleEvaluation):
         return Drawing(board(scene.view, "".join(marks)), f"{caption}.")
 
     def _grade(self, figures: Figures, puzzle: Puzzle, answer: Action | None, missed: bool) -> None:
-        position = Position(puzzle.view)
+        position = StudiedBoard(puzzle.view)
         figures.blind_reward = len(puzzle.best) / len(suspects(position))
         if answer and missed:
             figures.worst_mistake = Mistake(
@@ -108,7 +108,7 @@ class OddsEvaluation(PuzzleEvaluation):
             )
 
 
-def _explain_miss(position: Position, picked: Place, best: Place) -> str:
+def _explain_miss(position: StudiedBoard, picked: Place, best: Place) -> str:
     view, odds = position.view, position.odds
     cell, best_cell = (y * view.width + x for x, y in (picked, best))
     fault = f"{name_cell(view, cell)} had a risk of {percent(float(odds.risk(cell)))}"
@@ -119,6 +119,6 @@ def _explain_miss(position: Position, picked: Place, best: Place) -> str:
     return f"{fault}; {name_cell(view, best_cell)} was certainly safe, given {given}."
 
 
-def _proof(position: Position, safe: Place) -> Proof:
+def _proof(position: StudiedBoard, safe: Place) -> Proof:
     view, (x, y) = position.view, safe
     return prove(view, position.settled, y * view.width + x, False, position.budget)

@@ -9,7 +9,7 @@ from fogtable.games.spy_alley.bots.mastermind import choices
 from fogtable.games.spy_alley.bots.mastermind.choices import Option, Question, options
 from fogtable.games.spy_alley.bots.mastermind.facts import SETS
 from fogtable.games.spy_alley.bots.mastermind.judgement import chances, set_hunches
-from fogtable.games.spy_alley.bots.mastermind.measures import Table, set_odds
+from fogtable.games.spy_alley.bots.mastermind.measures import Scorecards, set_odds
 from fogtable.games.spy_alley.bots.mastermind.scorecards import scorecards
 from fogtable.games.spy_alley.rules.actions import (
     Accuse,
@@ -52,7 +52,7 @@ def play(chance: Chance, view: View) -> Action:
     return Buy(tuple(sorted(basket))) if basket else Pass()
 
 
-def _choose(chance: Chance, view: View, table: Table) -> Option:
+def _choose(chance: Chance, view: View, table: Scorecards) -> Option:
     me, question, possible = table[view.me.seat - 1], question_of(view.phase), cache(view.possible)
     found = [
         option

@@ -20,7 +20,7 @@ from fogtable.games.spy_alley.bots.mastermind.facts import (
     stock,
 )
 from fogtable.games.spy_alley.bots.mastermind.measures import (
-    Table,
+    Scorecards,
     affordable,
     could_be,
     hand,
@@ -62,7 +62,7 @@ def option_of(
     return Option(kind, number, seat, nation, location)
 
 
-def options(table: Table, me: Scorecard, question: Question) -> list[Option]:
+def options(table: Scorecards, me: Scorecard, question: Question) -> list[Option]:
     """A win that is at hand is the only option."""
     phase, about = question
     if phase == START_OF_TURN:
@@ -90,7 +90,7 @@ def winning_card(me: Scorecard) -> int:
     return card if is_full(me, me.identity) and holds(hand(me, 0), card) else 0
 
 
-def _turns(table: Table, me: Scorecard) -> list[Option]:
+def _turns(table: Scorecards, me: Scorecard) -> list[Option]:
     if winning_card(me):
         return [option_of(CARD, winning_card(me), location=embassy(me.identity))]
     found = [option_of(ROLL)]
@@ -122,7 +122,7 @@ def _purchases(me: Scorecard) -> list[Option]:
     return found
 
 
-def _confiscations(table: Table, me: Scorecard) -> list[Option]:
+def _confiscations(table: Scorecards, me: Scorecard) -> list[Option]:
     found, within_means = [option_of(PASS)], affordable(me, CONFISCATION)
     for spy in table:
         if not is_opponent(me, spy):

@@ -43,7 +43,7 @@ from fogtable.games.spy_alley.bots.mastermind.facts import (
     steps_to,
 )
 from fogtable.games.spy_alley.bots.mastermind.measures import (
-    Table,
+    Scorecards,
     affordable,
     bargain,
     chance_to_reach,
@@ -143,7 +143,7 @@ def _clues(spy: Scorecard, nation: int) -> Features:
 _NO_RIVAL = (0.0,) * 22
 
 
-def situation(table: Table, me: Scorecard, question: Question) -> Features:
+def situation(table: Scorecards, me: Scorecard, question: Question) -> Features:
     """The player, their three best sets, and three opponents."""
     after, between, before = rivals(table, me)
     decoy = fullest_decoy(me, NOWHERE)
@@ -160,7 +160,7 @@ def situation(table: Table, me: Scorecard, question: Question) -> Features:
     )
 
 
-def rivals(table: Table, me: Scorecard) -> tuple[Scorecard, Scorecard, Scorecard]:
+def rivals(table: Scorecards, me: Scorecard) -> tuple[Scorecard, Scorecard, Scorecard]:
     """The next player, the most dangerous in between, and the last. The player fills any gap."""
     after, between, before = neighbour(table, me, 1), me, neighbour(table, me, -1)
     for spy in table:
@@ -170,7 +170,7 @@ def rivals(table: Table, me: Scorecard) -> tuple[Scorecard, Scorecard, Scorecard
     return after, between, me if before.seat == after.seat else before
 
 
-def _occasion(table: Table, me: Scorecard, phase: int) -> Features:
+def _occasion(table: Scorecards, me: Scorecard, phase: int) -> Features:
     """Those who are out count towards the table's style, since one player cannot fake it."""
     opponents, masterminds, bluffers, detectives, most = 0, 0.0, 0.0, 0.0, 0.0
     for spy in table:
@@ -260,7 +260,7 @@ def is_travel(option: Option) -> bool:
     return option.kind == ROLL or option.kind == CARD or option.kind == MOVE
 
 
-def travel(table: Table, me: Scorecard, option: Option) -> Features:
+def travel(table: Scorecards, me: Scorecard, option: Option) -> Features:
     """A roll, a card or a branch."""
     cards = hand(me, option.number)
     if option.kind == ROLL:
@@ -293,7 +293,7 @@ def _prospects(me: Scorecard, home: float, false_home: float, gain: float) -> Fe
     return home, 2 * home * is_full(me, me.identity), 2 * false_home, 3 * gain
 
 
-def _finds(table: Table, me: Scorecard, cards: int, location: int) -> Features:
+def _finds(table: Scorecards, me: Scorecard, cards: int, location: int) -> Features:
     """What a space holds for this player, and what their cards reach from it."""
     start, is_in_alley = resting_place(location), location >= ALLEY_START
     prey, hunters = hunt(table, me)
@@ -330,7 +330,7 @@ _NO_STANDING = (0.0,) * 20
 _NO_SUSPECT = (0.0,) * 22
 
 
-def dealing(table: Table, me: Scorecard, option: Option) -> Features:
+def dealing(table: Scorecards, me: Scorecard, option: Option) -> Features:
     """A purchase, a confiscation, an accusation, an identity or a pass."""
     kind, type_, nation = option.kind, option.number, option.nation
     is_item, is_own = kind in (BUY, CONFISCATE), nation == me.identity
@@ -358,7 +358,7 @@ def dealing(table: Table, me: Scorecard, option: Option) -> Features:
     )
 
 
-def _suspect(table: Table, me: Scorecard, option: Option) -> Features:
+def _suspect(table: Scorecards, me: Scorecard, option: Option) -> Features:
     spy, nation = table[option.seat], option.nation
     odds, short = spy.odds[nation], lacking(spy.items[nation], spy.wild_cards)
     return danger(spy) + (

@@ -21,7 +21,7 @@ from fogtable.games.spy_alley.bots.mastermind.features import (
     situation,
     travel,
 )
-from fogtable.games.spy_alley.bots.mastermind.measures import Table
+from fogtable.games.spy_alley.bots.mastermind.measures import Scorecards
 from fogtable.games.spy_alley.bots.mastermind.scorecards import Scorecard
 
 WEIGHTS = files(__package__) / "weights.json"
@@ -82,7 +82,7 @@ def _packed(row: Sequence[int]) -> int:
     return sum([weight << _LANE * lane for lane, weight in enumerate(row)])
 
 
-def set_hunches(table: Table) -> None:
+def set_hunches(table: Scorecards) -> None:
     for spy in table:
         spy.hunch, spy.face_value, spy.style = _hunch(evidence(spy))
 
@@ -94,7 +94,7 @@ def _hunch(clues: Features) -> list[list[float]]:
 
 
 def chances(
-    table: Table, me: Scorecard, question: Question, options: Sequence[Option]
+    table: Scorecards, me: Scorecard, question: Question, options: Sequence[Option]
 ) -> list[float]:
     """How often to take each option. A player who always took the best could be read."""
     if len(options) == 1:
@@ -107,7 +107,7 @@ def chances(
     return _softmax(scores)
 
 
-def _traits(table: Table, me: Scorecard, option: Option) -> Sequence[int]:
+def _traits(table: Scorecards, me: Scorecard, option: Option) -> Sequence[int]:
     if is_travel(option):
         return networks().travel(travel(table, me, option))
     return networks().dealing(dealing(table, me, option))

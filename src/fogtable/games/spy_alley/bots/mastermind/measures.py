@@ -19,7 +19,7 @@ from fogtable.games.spy_alley.bots.mastermind.facts import (
 from fogtable.games.spy_alley.bots.mastermind.scorecards import Scorecard
 from fogtable.games.spy_alley.rules.board import ELIMINATOR
 
-Table = Sequence[Scorecard]
+Scorecards = Sequence[Scorecard]
 _TRACE = 1e-6
 """No hunch rules out what is possible."""
 
@@ -28,7 +28,7 @@ def is_opponent(me: Scorecard, spy: Scorecard) -> bool:
     return spy.active != 0 and spy.seat != me.seat
 
 
-def neighbour(table: Table, me: Scorecard, direction: int) -> Scorecard:
+def neighbour(table: Scorecards, me: Scorecard, direction: int) -> Scorecard:
     """The active player after this one, or with -1 the one before."""
     seat = (me.seat + direction) % len(table)
     while not table[seat].active:
@@ -47,7 +47,7 @@ def identities_left(me: Scorecard, spy: Scorecard) -> int:
     return left
 
 
-def openness(table: Table, me: Scorecard, suspect: Scorecard) -> float:
+def openness(table: Scorecards, me: Scorecard, suspect: Scorecard) -> float:
     """How far the others seem to shop by their identities. A suspect cannot fake that."""
     chance = 1.0 if len(table) > 2 else 0.0
     for spy in table:
@@ -56,7 +56,7 @@ def openness(table: Table, me: Scorecard, suspect: Scorecard) -> float:
     return chance
 
 
-def set_odds(table: Table, me: Scorecard) -> None:
+def set_odds(table: Scorecards, me: Scorecard) -> None:
     """Turns each opponent's hunch into odds as this player sees them."""
     for spy in table:
         if is_opponent(me, spy):
@@ -180,7 +180,7 @@ def danger(spy: Scorecard) -> tuple[float, float, float, float]:
     return expected, full, near, now
 
 
-def hunt(table: Table, me: Scorecard) -> tuple[float, float]:
+def hunt(table: Scorecards, me: Scorecard) -> tuple[float, float]:
     """The right guesses that the eliminator would give this player, and others' chances at it."""
     prey = hunters = 0.0
     for spy in table:
