@@ -89,7 +89,7 @@ def steps_from(position: Position, moves: Iterable[PlayedMove]) -> Iterator[Step
 def review_of(steps: Sequence[Step], outcome: Outcome) -> Review:
     moves = [_graded(step) for step in steps if step.move.type == "action"]
     seats = [
-        _seat_summary(seat, moves, Account(seat, steps, outcome))
+        _seat_summary(seat, moves, _Account(seat, steps, outcome))
         for seat in range(1, len(outcome.ranks) + 1)
     ]
     verdicts = dict(Counter(move["verdict"] for move in moves))
@@ -110,7 +110,7 @@ def _graded(step: Step) -> GradedMove:
     }
 
 
-def _seat_summary(seat: int, moves: Sequence[GradedMove], account: "Account") -> SeatSummary:
+def _seat_summary(seat: int, moves: Sequence[GradedMove], account: "_Account") -> SeatSummary:
     return {
         "seat": seat,
         **_totals([move for move in moves if move["seat"] == seat]),
@@ -179,7 +179,7 @@ _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
 _FORFEITS = {"resigned": "resigned", "timed_out": "ran out of time"}
 
 
-class Account:
+class _Account:
     def __init__(self, seat: int, steps: Sequence[Step], outcome: Outcome) -> None:
         self._seat, self._outcome = seat, outcome
         self._steps = list(takewhile(lambda step: step.before.board.at(seat).active, steps))

@@ -16,7 +16,7 @@ _COUNTING_STEPS = 1_000_000
 _NUMBERS_ONLY = bytes(255 * (symbol in b"012345678") for symbol in range(256))
 
 
-class Reckless:
+class _Reckless:
     """Opens any covered cell."""
 
     def __init__(self, chance: Chance) -> None:
@@ -26,7 +26,7 @@ class Reckless:
         return _open(view, self._chance.choice(find(view.cells, COVERED) or find(view.cells, FLAG)))
 
 
-class Logician:
+class _Logician:
     """Opens every certainly safe cell, and asks `guess` when there is none."""
 
     def __init__(self, guess: Callable[[Odds], int]) -> None:
@@ -86,7 +86,7 @@ def _open(view: View, cell: int) -> Action:
 
 
 BOTS: dict[str, BotFactory[View, Action]] = {
-    "random": Reckless,
-    "safest": lambda chance: Logician(safest_guess),
-    "solver": lambda chance: Logician(best_guess),
+    "random": _Reckless,
+    "safest": lambda chance: _Logician(safest_guess),
+    "solver": lambda chance: _Logician(best_guess),
 }

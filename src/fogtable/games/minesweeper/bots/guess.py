@@ -42,18 +42,18 @@ def best_guess(odds: Odds) -> int:
         dilemma = Dilemma(odds, budget)
         for cells, clues, mines in islice(_endgames(dilemma), 2):
             with suppress(OverBudget):
-                cell = perfect_guess(dilemma, cells, clues, mines, Budget(_ENDGAME_STEPS))
+                cell = _perfect_guess(dilemma, cells, clues, mines, Budget(_ENDGAME_STEPS))
                 if not dilemma.is_reckless(cell):  # an island with no other guess can wait
                     return cell
         tosses = find_tosses(dilemma, budget)
         for cell in tosses.due(dilemma):
             if not dilemma.is_reckless(cell):
                 return cell
-        cells = candidates(dilemma, tosses)
+        cells = _candidates(dilemma, tosses)
         if len(cells) == 1:
             return cells[0]
         for cell in cells:
-            scores[cell] = score(dilemma, tosses, cell, budget)
+            scores[cell] = _score(dilemma, tosses, cell, budget)
     return max(scores, key=scores.__getitem__) if scores else safest_guess(odds)
 
 
@@ -76,7 +76,7 @@ Option = tuple[int, int, list[int]]
 """How many layouts survive a cell, the cell, and the survivors split by the number it shows."""
 
 
-def perfect_guess(
+def _perfect_guess(
     dilemma: Dilemma, cells: Sequence[int], clues: Sequence[Clue], mines: int, budget: Budget
 ) -> int:
     """The guess that wins the most layouts of `cells`, which hold exactly `mines` mines.
@@ -178,7 +178,7 @@ _THREE_SAFE = 0.0133
 _TELLING_SAFE = 0.0100
 
 
-def candidates(dilemma: Dilemma, tosses: Tosses) -> list[int]:
+def _candidates(dilemma: Dilemma, tosses: Tosses) -> list[int]:
     """The few cells that are worth a closer look, the most promising first."""
     rough, far_kinds = {}, set()
     for cell, risk in dilemma.risk.items():
@@ -197,7 +197,7 @@ def candidates(dilemma: Dilemma, tosses: Tosses) -> list[int]:
     return [cell for cell in best if rough[cell] > rough[best[0]] - _CANDIDATE_SPREAD]
 
 
-def score(dilemma: Dilemma, tosses: Tosses, cell: int, budget: Budget) -> float:
+def _score(dilemma: Dilemma, tosses: Tosses, cell: int, budget: Budget) -> float:
     around, sides = dilemma.around(cell), len(dilemma.shape.steps[cell])
     on_frontier = len([near for near in around if near in dilemma.frontier])
     outcomes = list(_outcomes(dilemma, cell, budget))

@@ -43,7 +43,7 @@ class Budget:
         self.left -= steps
 
 
-def product_steps(bits: int, other_bits: int) -> int:
+def _product_steps(bits: int, other_bits: int) -> int:
     """What it costs to multiply two integers of these sizes, and to keep the result."""
     return 1 + (bits + other_bits >> 10) + (bits * other_bits >> 19)
 
@@ -101,7 +101,7 @@ class Piece:
             found, futures = [], {0: 1}
             for box, choices, layer in reversed(self._stages):
                 sizes = max(layer.values()).bit_length(), max(futures.values()).bit_length()
-                budget.spend(5 + len(layer) * (len(choices) + product_steps(*sizes)))
+                budget.spend(5 + len(layer) * (len(choices) + _product_steps(*sizes)))
                 earlier, mines_in_box = {}, 0
                 for state, tally in layer.items():
                     future = weighted = 0
@@ -127,7 +127,7 @@ class Piece:
                 ways * (layer.get(state - change, 0) >> (mines - here) * self._bits & mask)
                 for change, _, ways, here in choices[: mines + 1]
             ]
-            here = pick(weights, chance)
+            here = _pick(weights, chance)
             drawn += chance.shuffled(box)[:here]
             state, mines = state - choices[here][0], mines - here
         return drawn
@@ -165,7 +165,7 @@ def split(clues: Iterable[Clue]) -> list[list[Clue]]:
     return groups
 
 
-def pick(weights: Sequence[int], chance: Chance) -> int:
+def _pick(weights: Sequence[int], chance: Chance) -> int:
     """An index, drawn in proportion to its weight."""
     index, ticket = 0, chance.below(sum(weights))
     while (ticket := ticket - weights[index]) >= 0:
@@ -238,7 +238,7 @@ class Count:
         self._running = [tallies := [1]]
         for piece in self.pieces:
             sizes = max(tallies).bit_length(), len(piece.cells)
-            budget.spend(5 + len(tallies) * len(piece.tallies) * product_steps(*sizes))
+            budget.spend(5 + len(tallies) * len(piece.tallies) * _product_steps(*sizes))
             self._running.append(tallies := _convolve(tallies, piece.tallies))
 
         # With n more mines on the frontier, the outside has comb(outside, spare - n) layouts.
@@ -247,7 +247,7 @@ class Count:
         if most < least:
             return
         bits = (most - least + 1) * self.outside.bit_length()
-        budget.spend(len(tallies) * (3 + product_steps(bits, max(tallies).bit_length() + 60)))
+        budget.spend(len(tallies) * (3 + _product_steps(bits, max(tallies).bit_length() + 60)))
         self._least, self._scale = least, perm(most, most - least) * (self.outside or 1)
         self._weights, weight = [0] * len(tallies), self._scale
         for outside_mines in range(least, most + 1):
@@ -292,8 +292,8 @@ class Count:
         for piece, earlier in zip(self.pieces[::-1], self._running[-2::-1], strict=True):
             mined, span = piece.mined(budget), len(piece.tallies)
             budget.spend(
-                2 * span * len(earlier) * product_steps(max(earlier).bit_length(), bits)
-                + len(mined) * span * product_steps(len(piece.cells), bits)
+                2 * span * len(earlier) * _product_steps(max(earlier).bit_length(), bits)
+                + len(mined) * span * _product_steps(len(piece.cells), bits)
             )
             # What the rest of the board weighs, for each count of mines in this piece.
             rest = [sum(map(mul, earlier, later[extra:])) for extra in range(span)]
@@ -306,13 +306,13 @@ class Count:
     def draw_frontier(self, chance: Chance) -> list[int]:
         """The mines that a uniformly drawn layout has on the frontier."""
         drawn = []
-        extra = pick(list(map(mul, self._running[-1], self._weights)), chance)
+        extra = _pick(list(map(mul, self._running[-1], self._weights)), chance)
         for piece, earlier in zip(self.pieces[::-1], self._running[-2::-1], strict=True):
             weights = [
                 tally * earlier[extra - here] if 0 <= extra - here < len(earlier) else 0
                 for here, tally in enumerate(piece.tallies)
             ]
-            here = pick(weights, chance)
+            here = _pick(weights, chance)
             drawn += piece.draw(piece.fewest + here, chance)
             extra -= here
         return drawn

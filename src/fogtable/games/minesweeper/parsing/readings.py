@@ -67,7 +67,7 @@ def with_odds(view: View, inferred: Meanings) -> Reading:
         return Reading(view, None, inferred)
 
 
-class MarkedBoard:
+class _MarkedBoard:
     """Rows of marks, with the mine total and the meanings that the caller gave."""
 
     def __init__(self, rows: list[SheetRow], mines: int, given: Meanings) -> None:
@@ -185,7 +185,7 @@ def read_position(board: object, mines: int | None = None, symbols: str | Meanin
     """`board` is text or data. The mine total is `mines`, or else what the board says it is."""
     given = read_meanings(symbols)
     sheet, prose = _sheet(board, given)
-    possible = possible_boards(sheet, given)
+    possible = _possible_boards(sheet, given)
     if mines is None:
         mines = find_total(prose) if sheet.mines is None else sheet.mines
     if mines is None:
@@ -194,7 +194,7 @@ def read_position(board: object, mines: int | None = None, symbols: str | Meanin
             "number left. Give it, as in `--mines 10`."
         )
     return _only_reading(
-        [MarkedBoard(rows, mines, {**sheet.meanings, **given}) for rows in possible]
+        [_MarkedBoard(rows, mines, {**sheet.meanings, **given}) for rows in possible]
     )
 
 
@@ -209,14 +209,14 @@ def _sheet(board: object, given: Meanings) -> tuple[Sheet, list[str]]:
     return read_text(text, given)
 
 
-def _only_reading(boards: list[MarkedBoard]) -> Reading:
+def _only_reading(boards: list[_MarkedBoard]) -> Reading:
     fitting = [(board, readings) for board in boards if (readings := board.readings())]
     if not fitting:
         raise boards[0].refusal()
     (board, readings), (largest, others) = fitting[0], fitting[-1]
     if largest is not board:
         raise malformed(
-            f"{name_margin(board.rows, largest.rows)} could be cells, or only spacing. Delete it, "
+            f"{_name_margin(board.rows, largest.rows)} could be cells, or only spacing. Delete it, "
             f"or if it is cells, add `{as_option({**largest.given, **others[0].inferred})}`."
         )
     if len(readings) > 1:
@@ -224,7 +224,7 @@ def _only_reading(boards: list[MarkedBoard]) -> Reading:
     return readings[0]
 
 
-def possible_boards(sheet: Sheet, given: Meanings) -> list[list[SheetRow]]:
+def _possible_boards(sheet: Sheet, given: Meanings) -> list[list[SheetRow]]:
     """The sheet with and without each margin, smallest first, as far as its stated size allows."""
     rows = _rectangle(sheet.rows)
     cuts = [_margins([not row.is_blank for row in rows])]
@@ -254,7 +254,7 @@ def possible_boards(sheet: Sheet, given: Meanings) -> list[list[SheetRow]]:
     return boards
 
 
-def name_margin(smaller: list[SheetRow], larger: list[SheetRow]) -> str:
+def _name_margin(smaller: list[SheetRow], larger: list[SheetRow]) -> str:
     """What the larger board has and the smaller lacks."""
     names = {row.name for row in smaller}
     return next((row.name for row in larger if row.name not in names), "A blank column at the edge")

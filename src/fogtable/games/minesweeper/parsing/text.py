@@ -54,9 +54,9 @@ def read_text(text: str, given: Meanings) -> tuple[Sheet, list[str]]:
         )
     if state := _STATE.search(text):
         text, mines = text[: state.start()], int(state[1])
-    rows, prose = find_rows(text.split("\n"), given)
+    rows, prose = _find_rows(text.split("\n"), given)
     sheet = _without_size(Sheet(_without_flag_count(rows), mines=mines))
-    rows, sizes = without_labels(sheet.rows)
+    rows, sizes = _without_labels(sheet.rows)
     rows = [row._replace(cells=split_cells(row.cells)) for row in rows]
     return sheet._replace(rows=rows, sizes=[*sheet.sizes, *sizes]), prose
 
@@ -104,10 +104,10 @@ _DIGITS = set("012345678")
 _HOLE = re.compile(r"(?<=\S [1-8]) ((?:  )+)(?=[1-8] \S)")
 
 
-def find_rows(lines: list[str], given: Meanings) -> tuple[list[SheetRow], list[str]]:
+def _find_rows(lines: list[str], given: Meanings) -> tuple[list[SheetRow], list[str]]:
     """The lines that may be the board's, cut into words, and the lines of prose."""
     prose = {at: line for at, line in enumerate(lines) if _first_word(line, given)}
-    rest = {at: AXIS_NAME.sub(r"\1", line) for at, line in enumerate(lines) if at not in prose}
+    rest = {at: _AXIS_NAME.sub(r"\1", line) for at, line in enumerate(lines) if at not in prose}
     tabbed = any("\t" in line.strip() for line in rest.values())
     written = {
         at: SheetRow(f"Line {at + 1}", split_words(_with_holes(line), tabbed))
@@ -134,7 +134,7 @@ class _Style:
     """What the plain rows show of how the board is written, which tells what other lines are."""
 
     def __init__(self, rows: list[SheetRow], given: Meanings) -> None:
-        rows = [row for row in rows if not column_labels(row.cells)] or rows
+        rows = [row for row in rows if not _column_labels(row.cells)] or rows
         cells = [row._replace(cells=split_cells(row.cells)) for row in rows]
         middle = rows[len(rows) // 2].cells
         self.marks = {*marks_of(cells), *given}
@@ -185,7 +185,7 @@ def _first_word(line: str, given: Meanings) -> str | None:
     """The first run of letters that is neither a row of marks nor a label."""
     words = (
         word
-        for word in _LETTERS.findall(AXIS_NAME.sub(r"\1", line))
+        for word in _LETTERS.findall(_AXIS_NAME.sub(r"\1", line))
         if len(set(word) - _LETTER_MARKS) > 1 and word not in NOTHING and word not in given
     )
     word = next(words, None)
@@ -193,7 +193,7 @@ def _first_word(line: str, given: Meanings) -> str | None:
 
 
 def _is_header(line: str) -> bool:
-    return bool(column_labels(split_words(AXIS_NAME.sub(r"\1", line))))
+    return bool(_column_labels(split_words(_AXIS_NAME.sub(r"\1", line))))
 
 
 def _with_holes(line: str) -> str:
@@ -228,7 +228,7 @@ def _check_unbroken(rows: dict[int, SheetRow], written: dict[int, SheetRow]) -> 
         )
 
 
-AXIS_NAME = re.compile(
+_AXIS_NAME = re.compile(
     r"^([\s|\"*]*+)(?:[xy] ?[\\/] ?[xy]|y ?= ?\d+|x ?=(?: +0$)?|rows?\b|col(?:umn)?s?\b)",
     re.IGNORECASE,
 )
@@ -237,15 +237,15 @@ _NUMBERED = re.compile("(?:[rc]|row|[xy]=)?([0-9]{1,3})")
 _LETTER_LABELS = [first + second for first in ["", *ascii_lowercase] for second in ascii_lowercase]
 
 
-def without_labels(rows: list[SheetRow]) -> tuple[list[SheetRow], list[Size]]:
+def _without_labels(rows: list[SheetRow]) -> tuple[list[SheetRow], list[Size]]:
     """The rows of words without their labels, and the size that the labels gave."""
     body, header, sizes = rows, None, []
     for step in 1, -1:
         inward = body[::step]
         edge = next((at for at, row in enumerate(inward[:-1]) if not row.may_be_spacing), None)
-        if edge is not None and column_labels(inward[edge].cells):
+        if edge is not None and _column_labels(inward[edge].cells):
             header, body = inward[edge], inward[edge + 1 :][::step]
-    labels = column_labels(header.cells) if header else []
+    labels = _column_labels(header.cells) if header else []
     for step in 1, -1:
         if inner := _without_first_column(_mirrored(body, step), len(labels)):
             body = _mirrored(inner, step)
@@ -259,7 +259,7 @@ def without_labels(rows: list[SheetRow]) -> tuple[list[SheetRow], list[Size]]:
     return body, [*sizes, Size(f"{header.name} labels {width} columns", width)]
 
 
-def column_labels(words: list[str]) -> list[str]:
+def _column_labels(words: list[str]) -> list[str]:
     """The labels, or none if the words are no axis."""
     labels = split_cells([word for word in words if word])
     return labels if _is_axis(labels) and not words[-1].endswith(".") else []

@@ -12,7 +12,7 @@ from fogtable.core.chance import Chance
 from fogtable.games.minesweeper.odds.settle import members
 from fogtable.games.minesweeper.puzzles.levels import StudiedBoard
 
-CERTAIN = 840_000
+_CERTAIN = 840_000
 """Chances here are whole numbers out of this, which any count of neighbours divides."""
 
 _USUALLY_MINES, _USUALLY_SAFE = 2, 5
@@ -34,7 +34,7 @@ class Glance(NamedTuple):
     """Negative."""
 
 
-def glances(position: StudiedBoard, finding_mines: bool) -> dict[int, Glance]:
+def _glances(position: StudiedBoard, finding_mines: bool) -> dict[int, Glance]:
     """For the frontier. `finding_mines` first sets aside those that one number proves."""
     covered: dict[int, set[int]] = {}
     for cell, numbers in position.frontier.items():
@@ -45,20 +45,20 @@ def glances(position: StudiedBoard, finding_mines: bool) -> dict[int, Glance]:
     found = set().union(*full) if finding_mines else set()
     alone = {number for number, near in covered.items() if len(near) >= _ALONE}
     share = {
-        number: CERTAIN * (shown[number] - len(near & found)) // len(rest)
+        number: _CERTAIN * (shown[number] - len(near & found)) // len(rest)
         for number, near in covered.items()
         if (rest := near - found)
     }
 
     def glance(cell: int, numbers: list[int]) -> Glance:
-        shares = [CERTAIN] if cell in found else [share[number] for number in numbers]
+        shares = [_CERTAIN] if cell in found else [share[number] for number in numbers]
         mine = _USUALLY_MINES * prod([each * _USUALLY_SAFE for each in shares])
-        safe = _USUALLY_SAFE * prod([(CERTAIN - each) * _USUALLY_MINES for each in shares])
+        safe = _USUALLY_SAFE * prod([(_CERTAIN - each) * _USUALLY_MINES for each in shares])
         mean = sum(shares) // len(shares)
         return Glance(
             mean_share=mean,
-            naive_bayes=CERTAIN * mine // (mine + safe),
-            hemmed_in=CERTAIN if alone.issuperset(numbers) else mean,
+            naive_bayes=_CERTAIN * mine // (mine + safe),
+            hemmed_in=_CERTAIN if alone.issuperset(numbers) else mean,
             lowest_number=min([shown[number] for number in numbers]),
             most_numbers=-len(numbers),
         )
@@ -74,7 +74,7 @@ _PICKS_FOR_A_HIT = 5
 """No hunch is right more often than once in this many, on any one puzzle."""
 _CLEAR_LEAD = Fraction(1, 100)
 """By how much the best guess beats the next, so that it takes judgement and not long division."""
-_BLIND_ERROR = CERTAIN * ASKED * 7 // (10 * PENALTY) + ASKED
+_BLIND_ERROR = _CERTAIN * ASKED * 7 // (10 * PENALTY) + ASKED
 """The total error that earns 0.3, and room for rounding. No constant or glance may have less."""
 _FEWEST_UNCERTAIN = 3
 
@@ -100,7 +100,7 @@ def defeats_hunches(position: StudiedBoard) -> bool:
     """Whether each rule of thumb misses, even if it is told which cells are certain mines."""
     cells = suspects(position)
     # Where one number shows a safe cell, setting the found mines aside is the reasoning asked for.
-    looks = glances(position, finding_mines=not position.settled.safe)
+    looks = _glances(position, finding_mines=not position.settled.safe)
     for values in zip(*(looks[cell] for cell in cells), strict=True):
         lowest = min(values)
         picks = [cell for cell, value in zip(cells, values, strict=True) if value == lowest]
@@ -116,9 +116,9 @@ def cells_to_ask(position: StudiedBoard, chance: Chance) -> list[int] | None:
     a model could learn to say the opposite of what it sees.
     """
     total, weights = position.odds.total, _weights(position)
-    looks = glances(position, finding_mines=True)
+    looks = _glances(position, finding_mines=True)
     uncertain = {cell for cell, weight in weights.items() if 0 < weight < total}
-    risk = {cell: CERTAIN * weight // total for cell, weight in weights.items()}
+    risk = {cell: _CERTAIN * weight // total for cell, weight in weights.items()}
     by_mean = {cell: abs(look.mean_share - risk[cell]) for cell, look in looks.items()}
     by_bayes = {cell: abs(look.naive_bayes - risk[cell]) for cell, look in looks.items()}
 

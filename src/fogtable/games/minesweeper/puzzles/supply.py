@@ -61,7 +61,7 @@ def make_puzzle(seed: str, level: Level | None, task: Task, number: int) -> Puzz
     level = level or LEVELS[number % len(LEVELS)]
     chance = Chance(seed, f"puzzle/{level}/{task}/{number}")
     positions = (
-        built_positions(chance) if level == "deep" else played_positions(level, task, chance)
+        built_positions(chance) if level == "deep" else _played_positions(level, task, chance)
     )
     while True:
         position = next(positions)
@@ -102,7 +102,7 @@ _FIRST_GUESSES = _Stage(8, range(8, 13))
 """For `safest`. Few guesses defeat every hunch, and these are the quickest to count."""
 
 
-def played_positions(level: Level, task: Task, chance: Chance) -> Iterator[StudiedBoard]:
+def _played_positions(level: Level, task: Task, chance: Chance) -> Iterator[StudiedBoard]:
     """Game after game, without end. Positions of other levels are among them."""
     shape = grid(_SIDE, _SIDE)
     head_start, stage = _FIRST_GUESSES if (level, task) == ("guess", "safest") else _STAGES[level]

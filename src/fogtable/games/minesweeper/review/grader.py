@@ -161,7 +161,7 @@ def _grade(known: Knowledge, action: Action, explaining: Budget) -> Grade:
         targets = [near for near in around if known.board[near] == ord(COVERED)]
         grade = _grade_risk(known, action, targets)
     if grade["verdict"] in (*BLUNDERS, "wrong_flag"):
-        grade["explanation"], grade["safe_cell"], grade["proof"] = explain(
+        grade["explanation"], grade["safe_cell"], grade["proof"] = _explain(
             known, grade, targets, explaining
         )
     return grade
@@ -219,7 +219,7 @@ def _summary(moves: list[Grade], lost_by: Verdict | None, bad_luck: bool) -> Sum
 _PROOF_STEPS = 200_000
 
 
-def explain(
+def _explain(
     known: Knowledge, grade: Grade, targets: list[int], budget: Budget
 ) -> tuple[str, Place | None, list[Place] | None]:
     """A sentence, a cell that was safe, and the numbers that prove it."""

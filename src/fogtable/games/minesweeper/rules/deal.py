@@ -28,14 +28,14 @@ def deal_mines(config: Config, seed: str, first_click: int) -> list[int]:
     order = Chance(seed).deal(range(shape.size))
     mines = list(islice((cell for cell in order if cell not in protected), config.mines))
     if config.no_guess:
-        return remove_guesses(shape, mines, first_click, Chance(seed, "no_guess"))
+        return _remove_guesses(shape, mines, first_click, Chance(seed, "no_guess"))
     return mines
 
 
 _MOST_PASSES, _FEWEST_PASSES, _CELLS_FOR_PASSES = 200, 12, 200_000
 
 
-def remove_guesses(shape: Grid, mines: list[int], first_click: int, chance: Chance) -> list[int]:
+def _remove_guesses(shape: Grid, mines: list[int], first_click: int, chance: Chance) -> list[int]:
     """The mines of a board that is like this one and needs no guess after the first click."""
     passes = max(_FEWEST_PASSES, min(_MOST_PASSES, _CELLS_FOR_PASSES // shape.size))
     opening = [first_click, *shape.neighbours(first_click)]

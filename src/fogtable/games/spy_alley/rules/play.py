@@ -76,7 +76,7 @@ def apply(
     if isinstance(action, RollDie) and isinstance(phase, StartOfTurn):
         steps = roll()
         events.append({"type": "die_rolled", "number_rolled": steps})
-        board = advance(board, actor, steps, events)
+        board = _advance(board, actor, steps, events)
     elif isinstance(action, UseMoveCard) and isinstance(phase, StartOfTurn) and actor.move_cards:
         board = _use_move_card(board, actor, action.card_to_use, events)
     elif isinstance(action, Buy) and isinstance(phase, Buying):
@@ -85,16 +85,16 @@ def apply(
         _require_among(action.nationality, NATIONALITIES, "nationality", "not_an_option")
         seats = phase.targets if isinstance(phase, Eliminating) else _OTHER_SEATS[actor.seat]
         target = _target(board, action.target_player_id, seats)
-        board = accuse(board, phase, actor, target, action.nationality, events)
+        board = _accuse(board, phase, actor, target, action.nationality, events)
     elif isinstance(action, ChooseIdentity) and isinstance(phase, ChoosingIdentity):
         _require_among(action.nationality, phase.options, "nationality", "not_an_option")
-        board = choose_identity(board, phase, actor, action.nationality, events)
+        board = _choose_identity(board, phase, actor, action.nationality, events)
     elif isinstance(action, Pass) and isinstance(phase, (Buying, Confiscating, Eliminating)):
         events.append({"type": "player_passed", "player_id": actor.id})
         board = board.end_turn(actor.seat)
     elif isinstance(action, Move) and isinstance(phase, AtFork):
         _require_among(action.space_id, phase.options, "space_id", "not_an_option")
-        board = land(board, actor, action.space_id, events)
+        board = _land(board, actor, action.space_id, events)
     elif isinstance(action, Confiscate) and isinstance(phase, Confiscating):
         takings, item = dict(phase.targets), action.equipment_to_confiscate
         target = _target(board, action.target_player_id, takings)
@@ -113,7 +113,7 @@ def _use_move_card(board: GameBoard, actor: Operative, card: int, events: list[E
         raise _not_among(card, sorted(set(hand)), "card_to_use", "card_not_held")
     actor = actor.changed(move_cards=without(hand, card))
     events.append({"type": "move_card_used", "player_id": actor.id, "card": card})
-    return advance(board.with_move_pile((*board.move_pile, card)), actor, card, events)
+    return _advance(board.with_move_pile((*board.move_pile, card)), actor, card, events)
 
 
 def _buy(
@@ -129,7 +129,7 @@ def _buy(
         _require_among(item, phase.options, "equipment_to_buy", "not_an_option")
     buyer, price = board.actor, sum([BANK_PRICE[item] for item in items])
     buyer = buyer.changed(gain=-price, equipment=buyer.equipment.union(items))
-    events.append(gained(buyer, items, "by_purchase", amount_paid=price))
+    events.append(_gained(buyer, items, "by_purchase", amount_paid=price))
     return board.with_player(buyer, board.turn_after(buyer.seat))
 
 
@@ -144,7 +144,7 @@ def _confiscate(board: GameBoard, target: Operative, item: Item, events: list[Ev
     board = board.with_player(taker.changed(gain=-price))
     board = board.with_player(target.changed(gain=price))
     events.append(
-        gained(taker, [item], "by_confiscation", target_player_id=target.id, amount_paid=price)
+        _gained(taker, [item], "by_confiscation", target_player_id=target.id, amount_paid=price)
     )
     return board.end_turn(taker.seat)
 
@@ -173,17 +173,17 @@ def _not_now(board: GameBoard, name: str) -> Rejected:
     return illegal("wrong_action", f"{name} is not possible now. {advice}")
 
 
-def advance(board: GameBoard, actor: Operative, steps: int, events: list[Event]) -> GameBoard:
+def _advance(board: GameBoard, actor: Operative, steps: int, events: list[Event]) -> GameBoard:
     ends, passes_start = route(actor.location, steps, actor.money)
     if len(ends) > 1:
         return board.with_player(actor, AtFork(actor.seat, ends))
     if passes_start:
         actor = actor.changed(gain=SALARY)
-        events.append(money_gained(actor, SALARY, "by_passing_start"))
-    return land(board, actor, ends[0], events)
+        events.append(_money_gained(actor, SALARY, "by_passing_start"))
+    return _land(board, actor, ends[0], events)
 
 
-def land(board: GameBoard, actor: Operative, location: int, events: list[Event]) -> GameBoard:
+def _land(board: GameBoard, actor: Operative, location: int, events: list[Event]) -> GameBoard:
     space = SPACES[location]
     actor = actor.changed(location=location)
     events.append({"type": "player_movement", "player_id": actor.id, "space_id": location})
@@ -201,10 +201,10 @@ def land(board: GameBoard, actor: Operative, location: int, events: list[Event])
             board, actor = _draw_gift(board, actor, events)
         case "start":
             actor = actor.changed(gain=space.pays)
-            events.append(money_gained(actor, space.pays, "by_passing_start"))
+            events.append(_money_gained(actor, space.pays, "by_passing_start"))
         case "sold_top_secret_information":
             actor = actor.changed(gain=space.pays)
-            events.append(money_gained(actor, space.pays, "by_selling_top_secret_information"))
+            events.append(_money_gained(actor, space.pays, "by_selling_top_secret_information"))
         case "take_another_turn":
             phase = StartOfTurn(actor.seat)
         case "border_crossing":
@@ -226,7 +226,7 @@ def land(board: GameBoard, actor: Operative, location: int, events: list[Event])
         case "embassy" if space.nationality == actor.identity:
             if not missing(actor.identity, actor.equipment, actor.wild_cards):
                 phase = GameOver(actor.seat, "by_embassy")
-                events.append(game_over(actor, "by_embassy"))
+                events.append(_game_over(actor, "by_embassy"))
     return board.with_player(actor, phase or board.turn_after(actor.seat))
 
 
@@ -262,7 +262,7 @@ def _draw_gift(
     gift, rest = board.gift_pile[0], board.gift_pile[1:]
     events.append({"type": "free_gift_drawn", "player_id": actor.id, "card": gift})
     if gift not in actor.equipment:
-        events.append(gained(actor, [gift], "by_free_gift"))
+        events.append(_gained(actor, [gift], "by_free_gift"))
     if gift == WILD_CARD:
         return board._replace(gift_pile=rest), actor._replace(wild_cards=actor.wild_cards + 1)
     actor = actor.changed(equipment=actor.equipment | {gift})
@@ -272,7 +272,7 @@ def _draw_gift(
 _NO_ITEMS: frozenset[Item] = frozenset()
 
 
-def accuse(
+def _accuse(
     board: GameBoard,
     phase: StartOfTurn | Eliminating,
     accuser: Operative,
@@ -300,7 +300,7 @@ def accuse(
     return board.with_players((_heir(survivor, loser), _out(loser)), after)
 
 
-def choose_identity(
+def _choose_identity(
     board: GameBoard,
     phase: ChoosingIdentity,
     chooser: Operative,
@@ -343,7 +343,7 @@ def _eliminate(
     left = board.opponents(loser.seat)
     if len(left) > 1:
         return None
-    events.append(game_over(left[0], "by_elimination"))
+    events.append(_game_over(left[0], "by_elimination"))
     return GameOver(left[0].seat, "by_elimination")
 
 
@@ -380,7 +380,7 @@ def _resume(board: GameBoard, phase: Phase) -> GameBoard:
     return board.with_phase(phase)
 
 
-def money_gained(player: Operative, amount: int, reason: str) -> Event:
+def _money_gained(player: Operative, amount: int, reason: str) -> Event:
     return {
         "type": "money_gained",
         "player_id": player.id,
@@ -389,7 +389,7 @@ def money_gained(player: Operative, amount: int, reason: str) -> Event:
     }
 
 
-def gained(player: Operative, items: Iterable[Item], reason: str, **details: Any) -> Event:
+def _gained(player: Operative, items: Iterable[Item], reason: str, **details: Any) -> Event:
     """The player gained these items, or one wild card."""
     equipment = sorted(items)
     event: Event = {"type": "equipment_gained", "player_id": player.id, "equipment": equipment}
@@ -399,5 +399,5 @@ def gained(player: Operative, items: Iterable[Item], reason: str, **details: Any
     return event
 
 
-def game_over(winner: Operative, reason: Victory) -> Event:
+def _game_over(winner: Operative, reason: Victory) -> Event:
     return {"type": "game_over", "winning_player_id": winner.id, "reason": {"name": reason}}

@@ -9,13 +9,13 @@ from fogtable.games.spy_alley.rules.game_board import ChoosingIdentity, GameBoar
 from fogtable.games.spy_alley.rules.state import State
 
 LOT_BITS = 32
-SECRET_FIELD = {"move_card_drawn": "card", "new_spy_identity_chosen": "nationality"}
+_SECRET_FIELD = {"move_card_drawn": "card", "new_spy_identity_chosen": "nationality"}
 """The events that hold a secret of their `player_id`."""
 
 
 def seen_by(event: Event, viewer: Viewer) -> Event:
     """For hosted games, where a player's id is their seat."""
-    if event["type"] in SECRET_FIELD and event["player_id"] != viewer:
+    if event["type"] in _SECRET_FIELD and event["player_id"] != viewer:
         return {"type": event["type"], "player_id": event["player_id"]}
     return event
 
@@ -74,7 +74,7 @@ def _identities(state: State, seat: Viewer, chance: Chance) -> dict[Nationality,
 
 
 def _retold(event: Event, seat: Viewer, chance: Chance) -> Event:
-    field = SECRET_FIELD.get(event["type"])
+    field = _SECRET_FIELD.get(event["type"])
     if field is None or event["player_id"] == seat:
         return event
     return {**event, field: chance.choice(STEPS if field == "card" else NATIONALITIES)}

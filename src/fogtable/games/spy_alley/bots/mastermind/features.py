@@ -68,12 +68,12 @@ from fogtable.games.spy_alley.rules.board import ELIMINATOR, ENTRANCE, TOLL
 Features = tuple[float, ...]
 
 
-def squashed(count: float, half: float = 2.0) -> float:
+def _squashed(count: float, half: float = 2.0) -> float:
     """Between -1 and 1, and a half at `half`."""
     return count / (abs(count) + half)
 
 
-def standing(me: Scorecard, nation: int) -> Features:
+def _standing(me: Scorecard, nation: int) -> Features:
     """One of the player's own sets, and what the table makes of it."""
     items, short = me.items[nation], lacking(me.items[nation], me.wild_cards)
     return (
@@ -90,9 +90,9 @@ def standing(me: Scorecard, nation: int) -> Features:
         me.hunch[nation],
         me.face_value[nation],
         me.bought[nation] / 3,
-        squashed(lead(me.bought, nation)),
+        _squashed(lead(me.bought, nation)),
         me.passed_up[nation] > 0,
-        squashed(me.bought_before[nation]),
+        _squashed(me.bought_before[nation]),
         me.named[nation],
         me.wrongly_called[nation],
         me.ruled_out[nation],
@@ -100,7 +100,7 @@ def standing(me: Scorecard, nation: int) -> Features:
     )
 
 
-def loot(me: Scorecard, spy: Scorecard, nation: int) -> float:
+def _loot(me: Scorecard, spy: Scorecard, nation: int) -> float:
     """How full a set would be after a takeover."""
     return progress(me.items[nation] | spy.items[nation], me.wild_cards + spy.wild_cards)
 
@@ -108,7 +108,7 @@ def loot(me: Scorecard, spy: Scorecard, nation: int) -> float:
 def evidence(spy: Scorecard) -> Features:
     """All that is public about who a player is."""
     return (
-        (squashed(spy.takeovers, 1.0), squashed(spy.wild_cards))
+        (_squashed(spy.takeovers, 1.0), _squashed(spy.wild_cards))
         + (_clues(spy, 0) + _clues(spy, 1) + _clues(spy, 2))
         + (_clues(spy, 3) + _clues(spy, 4) + _clues(spy, 5))
     )
@@ -124,19 +124,19 @@ def _clues(spy: Scorecard, nation: int) -> Features:
         is_full(spy, nation),
         spy.bought[nation] / 3,
         max(lead(spy.bought, nation), 0) / 2,
-        squashed(spy.passed_up[nation], 4.0),
+        _squashed(spy.passed_up[nation], 4.0),
         spy.passed_up[nation] > 0,
-        squashed(spy.headed_for[nation], 1.0),
-        squashed(spy.turned_away[nation], 1.0),
-        squashed(spy.bought_before[nation]),
-        squashed(spy.passed_up_before[nation]),
+        _squashed(spy.headed_for[nation], 1.0),
+        _squashed(spy.turned_away[nation], 1.0),
+        _squashed(spy.bought_before[nation]),
+        _squashed(spy.passed_up_before[nation]),
         spy.named[nation],
         spy.wrongly_called[nation],
         spy.ruled_out[nation],
         spy.unmasked[nation],
         spy.victim_could_be[nation],
-        squashed(spy.victim_bought[nation]),
-        squashed(spy.victim_passed_up[nation]),
+        _squashed(spy.victim_bought[nation]),
+        _squashed(spy.victim_passed_up[nation]),
     )
 
 
@@ -151,9 +151,9 @@ def situation(table: Scorecards, me: Scorecard, question: Question) -> Features:
         _occasion(table, me, question.phase)
         + pinpoint(me.location)
         + _purse(me)
-        + standing(me, me.identity)
-        + standing(me, decoy)
-        + standing(me, fullest_decoy(me, decoy))
+        + _standing(me, me.identity)
+        + _standing(me, decoy)
+        + _standing(me, fullest_decoy(me, decoy))
         + _rival(me, after)
         + _rival(me, between)
         + _rival(me, before)
@@ -205,7 +205,7 @@ def _purse(me: Scorecard) -> Features:
         if nation != me.identity and not me.wrongly_called[nation]:
             bait = max(bait, lead(me.bought, nation))
     return (
-        squashed(me.money, 40.0),
+        _squashed(me.money, 40.0),
         me.money >= 5,
         me.money >= 15,
         me.money >= 30,
@@ -216,10 +216,10 @@ def _purse(me: Scorecard) -> Features:
         holds(cards, 4),
         holds(cards, 5),
         holds(cards, 6),
-        squashed(me.card_count, 3.0),
-        squashed(me.wild_cards),
-        squashed(me.takeovers, 1.0),
-        squashed(bait),
+        _squashed(me.card_count, 3.0),
+        _squashed(me.wild_cards),
+        _squashed(me.takeovers, 1.0),
+        _squashed(bait),
         bait >= 2,
         false_nearness(me, cards, me.location),
     )
@@ -238,14 +238,14 @@ def _rival(me: Scorecard, spy: Scorecard) -> Features:
         ENTRANCE < spy.location < ALLEY_START,
         spy.location / ENTRANCE if spy.location <= ENTRANCE else 0.0,
         chance_to_reach(spy, ELIMINATOR),
-        squashed(spy.money, 40.0),
-        squashed(spy.card_count, 3.0),
-        squashed(spy.wild_cards),
-        squashed(spy.takeovers, 1.0),
-        squashed(full_sets),
+        _squashed(spy.money, 40.0),
+        _squashed(spy.card_count, 3.0),
+        _squashed(spy.wild_cards),
+        _squashed(spy.takeovers, 1.0),
+        _squashed(full_sets),
         spy.odds[likeliest(spy.odds)],
         spy.hunch[me.identity],
-        loot(me, spy, me.identity),
+        _loot(me, spy, me.identity),
         spy.style[0],
         spy.style[1],
         spy.style[2],
@@ -353,7 +353,7 @@ def dealing(table: Scorecards, me: Scorecard, option: Option) -> Features:
             is_item and type_ == WILD,
             cost / max(me.money, 1),
         )
-        + (standing(me, nation) if is_item or kind == BECOME else _NO_STANDING)
+        + (_standing(me, nation) if is_item or kind == BECOME else _NO_STANDING)
         + (_suspect(table, me, option) if kind in (ACCUSE, CONFISCATE) else _NO_SUSPECT)
     )
 
@@ -369,15 +369,15 @@ def _suspect(table: Scorecards, me: Scorecard, option: Option) -> Features:
         odds * (short == 0),
         threat(spy, nation),
         odds * threat(spy, nation),
-        squashed(lead(spy.bought, nation)),
+        _squashed(lead(spy.bought, nation)),
         spy.wrongly_called[nation],
         spy.unmasked[nation],
         spy.seat == neighbour(table, me, 1).seat,
         spy.seat == neighbour(table, me, -1).seat,
-        squashed(spy.takeovers, 1.0),
-        squashed(spy.card_count, 3.0),
+        _squashed(spy.takeovers, 1.0),
+        _squashed(spy.card_count, 3.0),
         spy.style[0],
         openness(table, me, spy),
-        loot(me, spy, me.identity),
-        loot(me, spy, nation),
+        _loot(me, spy, me.identity),
+        _loot(me, spy, nation),
     )

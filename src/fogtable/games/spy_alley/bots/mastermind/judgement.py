@@ -73,7 +73,7 @@ class Networks(NamedTuple):
 
 
 @cache
-def networks() -> Networks:
+def _networks() -> Networks:
     fitted = json.loads(WEIGHTS.read_text())
     return Networks(*[Network(fitted[name]) for name in Networks._fields])
 
@@ -89,7 +89,7 @@ def set_hunches(table: Scorecards) -> None:
 
 @lru_cache(maxsize=1024)
 def _hunch(clues: Features) -> list[list[float]]:
-    scores = [score / ONE**2 for score in networks().hunch(clues)]
+    scores = [score / ONE**2 for score in _networks().hunch(clues)]
     return [_softmax(scores[start : start + NATIONS]) for start in range(0, len(scores), NATIONS)]
 
 
@@ -99,7 +99,7 @@ def chances(
     """How often to take each option. A player who always took the best could be read."""
     if len(options) == 1:
         return [1.0]
-    wants = networks().wants(situation(table, me, question))
+    wants = _networks().wants(situation(table, me, question))
     scores = []
     for option in options:
         paired = zip(wants, _traits(table, me, option), strict=True)
@@ -109,8 +109,8 @@ def chances(
 
 def _traits(table: Scorecards, me: Scorecard, option: Option) -> Sequence[int]:
     if is_travel(option):
-        return networks().travel(travel(table, me, option))
-    return networks().dealing(dealing(table, me, option))
+        return _networks().travel(travel(table, me, option))
+    return _networks().dealing(dealing(table, me, option))
 
 
 def _softmax(scores: Sequence[float]) -> list[float]:
