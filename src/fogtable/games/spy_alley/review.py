@@ -41,8 +41,6 @@ class Grade(TypedDict):
 
 class GradedMove(Grade):
     seat: int
-    risk: None
-    best_risk: None
     lacking: list[int | None]
     """By seat, the items still needed after this move, or None for a player who is out."""
 
@@ -101,8 +99,6 @@ def _graded(step: Step) -> GradedMove:
     return {
         **grade(view_of(step.before, seat), step.move.action),
         "seat": seat,
-        "risk": None,
-        "best_risk": None,
         "lacking": [
             missing(player.identity, player.equipment, player.wild_cards) if player.active else None
             for player in step.after.board.players

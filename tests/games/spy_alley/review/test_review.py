@@ -84,9 +84,7 @@ def test_a_review_has_an_entry_for_each_action_and_totals_for_each_seat():
     match.resign(2)
     charge(match, 3, match.view().me.identity)
     review = match.review()
-    assert [(move["seat"], move["risk"], move["best_risk"]) for move in review["moves"]] == [
-        (1, None, None)
-    ]
+    assert [move["seat"] for move in review["moves"]] == [1]
     assert (review["summary"]["blunders"], review["summary"]["graded"]) == (1, 1)
     assert [each["blunders"] for each in review["summary"]["seats"]] == [1, 0, 0]
     assert f"Action 1: {review['moves'][0]['explanation']}" in match.game.review_text(review)
