@@ -12,7 +12,7 @@ from fogtable.evals.referee.trial import Trial
 from fogtable.evals.settings import new_settings, suite_of
 from fogtable.games.minesweeper.evaluation.drawing import draw
 from fogtable.games.minesweeper.odds import exact_odds
-from fogtable.games.minesweeper.rules.actions import Action
+from fogtable.games.minesweeper.rules.play import Action
 from fogtable.games.minesweeper.view import View
 
 

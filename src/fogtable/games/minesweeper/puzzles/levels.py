@@ -6,9 +6,9 @@ from itertools import compress, permutations
 from typing import Literal, get_args
 
 from fogtable.games.minesweeper.odds import Budget, Odds
+from fogtable.games.minesweeper.odds.count import Clue, Piece, split
 from fogtable.games.minesweeper.odds.exact import settled_odds
 from fogtable.games.minesweeper.odds.settle import Settled, members
-from fogtable.games.minesweeper.odds.sweep import Clue, Piece, split
 from fogtable.games.minesweeper.rules.board import Grid, grid
 from fogtable.games.minesweeper.view import View
 
@@ -24,7 +24,7 @@ def in_reach(shape: Grid, cell: int, number: int) -> bool:
     return abs(x - number_x) <= _REACH and abs(y - number_y) <= _REACH
 
 
-class Position:
+class StudiedBoard:
     """A board, and what follows from it. Each part is worked out when it is first asked for."""
 
     def __init__(self, view: View) -> None:
