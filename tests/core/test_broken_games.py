@@ -110,6 +110,32 @@ class KeepsRulesOfTheSameVersion(LiarsDice):
     earlier_rules = (LiarsDice,)
 
 
+class ShowsEveryCupAndNeverShuffles(ViewShowsEveryCup):
+    def shuffle_secrets(self, state, viewer, chance):
+        return state
+
+
+class Paying(LiarsDice):
+    def outcome(self, state):
+        outcome = state.outcome
+        return outcome and outcome._replace(payoffs=tuple(3 - 2 * rank for rank in outcome.ranks))
+
+
+class ForfeitCostsNothing(Paying):
+    def outcome(self, state):
+        is_forfeit = state.outcome and state.outcome.reason == "forfeit"
+        return state.outcome if is_forfeit else super().outcome(state)
+
+
+class PaysOneSeat(LiarsDice):
+    def outcome(self, state):
+        return state.outcome and state.outcome._replace(payoffs=(1,))
+
+
+def test_a_game_that_hides_nothing_must_say_so():
+    check_game(ShowsEveryCupAndNeverShuffles(), secrets=False)
+
+
 @pytest.fixture
 def check():
     before = random.getstate()
@@ -118,7 +144,7 @@ def check():
     random.setstate(before)
 
 
-@pytest.mark.parametrize("sound", [LiarsDice, EventHidesTheBiddersCup, Rated])
+@pytest.mark.parametrize("sound", [LiarsDice, EventHidesTheBiddersCup, Rated, Paying])
 def test_a_sound_game_passes(check, sound):
     check(sound)
 
@@ -141,6 +167,9 @@ def test_a_sound_game_passes(check, sound):
         (LeaderboardNamedBeginner, "beginner needs another name, since Minesweeper"),
         (RatesOnAnotherLeaderboard, "rate counts on expert"),
         (DemoOfAnUnknownBot, "demos seats reckless"),
+        (ShowsEveryCupAndNeverShuffles, "shuffle_secrets never changed a state"),
+        (ForfeitCostsNothing, "some outcomes have payoffs and some do not"),
+        (PaysOneSeat, "a finite number for every seat"),
         (KeepsRulesOfTheSameVersion, "a rules_version of its own"),
     ],
 )

@@ -113,7 +113,7 @@ def test_an_old_action_id_is_stale():
 def test_a_halted_game_has_no_winner_and_takes_no_move():
     match = new_match("spy_alley", {"players": 3})
     match.halt()
-    assert (match.outcome, match.to_move) == ((None, "too_long", (1, 1, 1)), None)
+    assert (match.outcome, match.to_move) == (fogtable.Outcome(None, "too_long", (1, 1, 1)), None)
     with pytest.raises(Rejected) as caught:
         match.act({"player_action": "roll_die"})
     assert caught.value.reason == "game_over"

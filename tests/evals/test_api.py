@@ -13,6 +13,9 @@ import pytest
 
 import fogtable
 from fogtable import Rejected
+from fogtable.evals.api import plan_run
+from fogtable.evals.referee.scoring import finish
+from fogtable.evals.referee.trial import Trial
 from tests.example import ROOT
 
 evaluate = partial(fogtable.evaluate, games=3, baseline=False)
@@ -113,8 +116,34 @@ def test_a_bot_plays_any_game_by_its_kind():
         ({"history": 2}, "for model: agents only"),
         ({"price": (-1, 2)}, "price.0 must be greater"),
         ({"config": [1]}, "config must be"),
+        ({"lucky": True}, "There is no option lucky"),
     ],
 )
 def test_bad_input_names_its_cause(options, complaint):
     with pytest.raises(Rejected, match=complaint):
         evaluate("random", **options)
+
+
+def test_a_function_that_has_the_baselines_name_is_not_taken_for_it():
+    def solver(view):
+        return opener()(view)
+
+    summary = fogtable.evaluate(solver, games=3)
+    assert (summary["wins"], summary["baseline"]["wins"]) == (0, 3)
+
+
+@pytest.mark.parametrize("name", ["safest", opener(1)])
+def test_an_agent_plays_the_same_in_a_seat_as_in_a_job(name):
+    (agent,), (settings,), *_ = plan_run([name], "beginner", games=1, in_process=True)
+
+    async def both():
+        trial = Trial(settings, 0)
+        async with agent.player(trial, 1, None) as answer:
+            while not trial.is_over:
+                trial.submit(await answer(trial.turn()))
+        whole = await agent.play([settings], 0)
+        await agent.stop()
+        return finish(trial), whole
+
+    seated, whole = asyncio.run(both())
+    assert seated == whole

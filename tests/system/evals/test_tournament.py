@@ -1,5 +1,6 @@
 """`fogtable tournament`: bots, functions and models at one table."""
 
+import csv
 import json
 import os
 import re
@@ -24,6 +25,21 @@ bot = fogtable.new_match("spy_alley").game.bots["bluffer"](fogtable.Chance("any"
 
 def play(view):
     return bot(view) if BOT else {"player_action": "cheat"}
+"""
+LOOKS_FOR_THE_SEED = """
+import gc, os, re, sys
+
+control = ["control-" + "7" * 9]
+
+def play(view):
+    frames = []
+    while len(frames) < 100 and (frame := frames[-1].f_back if frames else sys._getframe()):
+        frames.append(frame)
+    holders = [sys.argv, dict(os.environ), *(each.f_locals for each in frames), *gc.get_objects()]
+    held = gc.get_referents(*holders, *gc.get_referents(*holders))
+    texts = [each for each in held if type(each) is str]
+    found = {seed[1] for text in texts if (seed := re.fullmatch("([a-z]+)-7{9}", text))}
+    return {"player_action": "roll_die", "comment": " ".join(sorted(found))}
 """
 
 
@@ -83,6 +99,35 @@ def test_a_table_that_cannot_be_is_refused_and_nothing_is_written(out, agents, o
     with pytest.raises(Rejected, match=complaint):
         tournament(out, ["random"] * agents, 1, *options)
     assert not out.exists()
+
+
+def test_more_agents_than_seats_play_every_table_equally_often(out):
+    agents, options = ["random", "detective", "collector"], ("--config", "players=2", "--batch")
+    summary = tournament(out, agents, 14, *options)
+    seats = Counter(tuple(e and e["seat"] for e in game["entrants"]) for game in results(out))
+    assert (summary["games"], list(seats.values())) == (12, [2] * 6)
+    assert [each["games"] for each in summary["ranking"]] == [8] * 3
+    assert summary["ranking"][0]["agent"] == "detective"
+    with (out / "games.csv").open(newline="", encoding="utf-8") as file:
+        wins = Counter(row["agent"] for row in csv.DictReader(file) if row["won"] == "1")
+    assert all(wins[each["agent"]] == each["wins"] for each in summary["ranking"])
+    assert (out / "replays" / "11.html").exists()
+
+
+def test_a_functions_process_holds_no_seed(out, function):
+    arguments_ = arguments(out, [function(LOOKS_FOR_THE_SEED), "random"], 1, "--max-moves", 1)
+    subprocess.run([*COMMAND, *arguments_, "--seed", "needle-" + "7" * 9], check=True)
+    assert record(out, 0)["moves"][0]["comment"] == "control"
+
+
+def test_models_have_a_price_and_bots_have_none(out, provider):
+    provider.answer = takes_the_first_action
+    options = "--max-moves", 2, "--price", "10,100", *provider.options
+    ranking = tournament(out, [MODELS[0], "collector"], 1, *options)["ranking"]
+    assert {each["agent"]: each["cost"] for each in ranking} == {
+        MODELS[0]: 0.004,
+        "collector": None,
+    }
 
 
 def test_two_versions_of_a_module_meet_and_illegal_moves_cost_only_their_own_seat(out, tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from fogtable import Rejected, new_match
+from fogtable import Outcome, Rejected, new_match
 from fogtable.testing import check_game
 from tests.playing import cells, mines_of
 
@@ -84,7 +84,7 @@ def test_a_chord_on_a_wrong_flag_loses_and_the_defeat_shows_everything():
 
 def test_opening_every_safe_cell_wins():
     match = board("..*")
-    assert (play(match, "open 0 0"), match.outcome) == (["01#"], (1, "cleared", (1,)))
+    assert (play(match, "open 0 0"), match.outcome) == (["01#"], Outcome(1, "cleared", (1,)))
 
 
 @pytest.mark.parametrize(("flag_win", "outcome"), [(True, (1, "flagged", (1,))), (False, None)])
@@ -141,7 +141,7 @@ def test_resigning_shows_the_mines():
     match = board(".*..")
     match.resign()
     assert cells(match.view().board, "M") == [{"x": 1, "y": 0}]
-    assert match.outcome == (None, "resigned", (1,))
+    assert match.outcome == Outcome(None, "resigned", (1,))
 
 
 @pytest.mark.parametrize("size", [(9, 9, 10), (4, 3, 2), (1, 9, 2), (9, 1, 2), (1, 1, 0)])

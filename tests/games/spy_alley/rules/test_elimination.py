@@ -1,3 +1,4 @@
+from fogtable import Outcome
 from tests.games.spy_alley.tables import (
     accuse,
     act,
@@ -125,7 +126,7 @@ def test_the_eliminated_rank_last_out_first():
     match = staged({}, {}, {}, {})
     for seat in (3, 3, 1, 4):
         match.resign(seat)
-    assert match.outcome == (2, "by_elimination", (3, 1, 4, 2))
+    assert match.outcome == Outcome(2, "by_elimination", (3, 1, 4, 2))
     assert len(match.moves) == 3
 
 
@@ -135,5 +136,5 @@ def test_players_who_are_still_in_share_a_rank():
         match.resign(2)
     send(won, "use_move_card", card_to_use=1)
     halted.halt()
-    assert won.outcome == (1, "by_embassy", (1, 4, 2, 2))
-    assert halted.outcome == (None, "too_long", (1, 4, 1, 1))
+    assert won.outcome == Outcome(1, "by_embassy", (1, 4, 2, 2))
+    assert halted.outcome == Outcome(None, "too_long", (1, 4, 1, 1))

@@ -1,0 +1,1 @@
+"""OpenSpiel's hidden-information games, as a Fogtable plug-in."""
