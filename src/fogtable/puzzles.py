@@ -32,17 +32,30 @@ def generate(
     return Puzzles(range(count), read_seed(seed), chosen, read_choice(task, "task", TASKS))
 
 
-def reward(completions: Sequence[object], puzzle: Sequence[object], **_: Any) -> list[float]:
+def reward(
+    completions: Sequence[object],
+    puzzle: Sequence[object],
+    prompts: Sequence[object] | None = None,
+    **_: Any,
+) -> list[float]:
     """What each completion earns, as a reward function for TRL's `GRPOTrainer`.
 
-    A completion is text, or a list of chat messages. `puzzle` is the data set's column.
+    A completion is text, or a list of chat messages. `puzzle` is the data set's column. `prompts`
+    tell whether a completion begins inside its reasoning.
     """
-    if isinstance(completions, str) or len(completions) != len(puzzle):
+    prompts = [""] * len(puzzle) if prompts is None else prompts
+    if isinstance(completions, str) or not len(completions) == len(puzzle) == len(prompts):
         raise malformed("completions and puzzle must be lists, with a puzzle for each completion.")
     return [
-        read_puzzle(data).reward(_text(completion))
-        for completion, data in zip(completions, puzzle, strict=True)
+        read_puzzle(data).reward(_text(completion), _ending(prompt))
+        for completion, data, prompt in zip(completions, puzzle, prompts, strict=True)
     ]
+
+
+def _ending(prompt: object) -> str:
+    """Of a chat, only a last message by the assistant is continued."""
+    text = _text(prompt[-1:] if isinstance(prompt, list) else prompt)
+    return text if isinstance(text, str) else ""
 
 
 def _text(completion: object) -> object:

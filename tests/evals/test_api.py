@@ -4,6 +4,7 @@ import asyncio
 import json
 import random
 import re
+import shutil
 import signal
 import threading
 from functools import partial
@@ -13,7 +14,7 @@ import pytest
 
 import fogtable
 from fogtable import Rejected
-from fogtable.evals.api import plan_run
+from fogtable.evals.api import plan_runs
 from fogtable.evals.referee.scoring import finish
 from fogtable.evals.referee.trial import Trial
 from tests.example import ROOT
@@ -52,20 +53,50 @@ def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
     assert (tmp_path / "runs" / "a" / "replays").is_dir()
 
 
-def test_it_resumes_the_same_function_and_refuses_another(tmp_path):
-    calls = 0
+class Agent:
+    def __init__(self, bot):
+        self.bot = bot
+
+    def __call__(self, view):
+        game = fogtable.new_match("minesweeper").game
+        return game.bots[self.bot](fogtable.Chance(str(random.random())))(view)
+
+
+def test_the_same_function_resumes_after_a_few_games_are_put_to_it_again(tmp_path):
+    calls = count()
 
     def counting(view):
-        nonlocal calls
-        calls += 1
+        next(calls)
+        return Agent("safest")(view)
+
+    first = evaluate(counting, games=40, out=tmp_path)
+    assert evaluate(counting, games=40, out=tmp_path) == first
+    assert 200 < next(calls) - first["calls"] < first["calls"] / 2
+
+
+@pytest.mark.parametrize("has_records", [True, False])
+def test_a_function_is_judged_by_its_moves_and_not_by_its_code(tmp_path, has_records):
+    first = evaluate(Agent("solver"), out=tmp_path)
+    if not has_records:
+        shutil.rmtree(tmp_path / "records")
+    before = [(tmp_path / name).read_bytes() for name in ("run.json", "summary.json")]
+    with pytest.raises(
+        Rejected, match=r"Agent has changed since .* in game 2, (move 2|it has ano)"
+    ):
+        evaluate(Agent("random"), games=5, out=tmp_path)
+    assert [(tmp_path / name).read_bytes() for name in ("run.json", "summary.json")] == before
+    assert evaluate(Agent("solver"), out=tmp_path) == first
+    assert evaluate(Agent("random"), out=tmp_path, same_agent=True) == first
+
+
+def test_a_function_and_a_bot_of_one_name_do_not_share_a_folder(tmp_path):
+    def solver(view):
         return opener()(view)
 
-    first = evaluate(counting, out=tmp_path / "counting")
-    assert evaluate(counting, out=tmp_path / "counting") == first
-    assert calls == first["calls"]
-    evaluate(opener(0), out=tmp_path / "closure")
-    with pytest.raises(Rejected, match="changed since"):
-        evaluate(opener(1), out=tmp_path / "closure")
+    for number, agents in enumerate([(solver, "solver"), ("solver", solver)]):
+        evaluate(agents[0], out=tmp_path / str(number))
+        with pytest.raises(Rejected, match="changed since"):
+            evaluate(agents[1], out=tmp_path / str(number))
 
 
 def test_a_function_that_raises_shows_its_traceback_and_leaves_random_alone():
@@ -133,8 +164,10 @@ def test_a_function_that_has_the_baselines_name_is_not_taken_for_it():
 
 
 @pytest.mark.parametrize("name", ["safest", opener(1)])
-def test_an_agent_plays_the_same_in_a_seat_as_in_a_job(name):
-    (agent,), (settings,), *_ = plan_run([name], "beginner", games=1, in_process=True)
+def test_an_agent_plays_the_same_in_a_seat_as_in_a_job(name, tmp_path):
+    [(_, [agent], [settings], *_)] = plan_runs(
+        [name], "beginner", tmp_path, games=1, in_process=True
+    )
 
     async def both():
         trial = Trial(settings, 0)

@@ -3,8 +3,8 @@
 import asyncio
 import json
 import sys
-from collections.abc import Callable
-from contextlib import redirect_stdout
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout, suppress
 from functools import partial
 from inspect import Signature, signature
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fogtable.cli.files import AsJson, for_terminal, print_json, read_text
-from fogtable.core.errors import malformed
+from fogtable.core.errors import malformed, unreachable
 from fogtable.core.game import Json
 from fogtable.core.registry import find_game
 from fogtable.core.validation import quote
@@ -21,6 +21,7 @@ from fogtable.evals.settings import DEFAULT_MAX_TOKENS
 
 if TYPE_CHECKING:
     from fogtable.evals.runner import Plan
+    from fogtable.evals.runs.run import Run
 
 _AGENTS = "a bot, path/to/file.py:function, or model:PROVIDER/NAME"
 
@@ -37,14 +38,19 @@ def _shared_options(
     *,
     out: Annotated[Path, typer.Option(help="The run's folder. A run that is there resumes.")],
     games: Annotated[int, typer.Option(help="How many games, counting those played.")] = 100,
-    seed: Annotated[str, typer.Option(help="Runs with one seed meet the same deals.")] = "0",
+    seed: Annotated[
+        str | None,
+        typer.Option(
+            help="Runs with one seed meet the same deals.", show_default="0; evaluation for puzzles"
+        ),
+    ] = None,
     config: Annotated[
         list[str] | None,
         typer.Option(metavar="KEY=VALUE", help="Changes the game's config, as mines=20 does."),
     ] = None,
     batch: Annotated[bool, typer.Option("--batch", help="Let a reply hold several moves.")] = False,
     same_agent: Annotated[
-        bool, typer.Option("--same-agent", help="Resume although the agent's files or -M changed.")
+        bool, typer.Option("--same-agent", help="Resume although the agent seems to have changed.")
     ] = False,
     cluster: Annotated[
         str | None,
@@ -58,14 +64,20 @@ def _shared_options(
         int | None, _limit("Further tries after an illegal move.", "3; 0 for a puzzle")
     ] = None,
     max_moves: Annotated[int | None, _limit("Moves in one game.", "by suite")] = None,
-    max_tokens: Annotated[int, _limit("Tokens in one game, in and out.")] = DEFAULT_MAX_TOKENS,
+    max_tokens: Annotated[
+        int, _limit("Tokens in one whole game, which is then left unfinished.")
+    ] = DEFAULT_MAX_TOKENS,
+    budget: Annotated[
+        str | None, _limit("Dollars for all the agents, counting what their folders have cost.")
+    ] = None,
     tools: Annotated[bool, _for_models("Take moves as tool calls, or as text.")] = True,
     prompt: Annotated[
         Path | None, _for_models("Replaces the system prompt.", metavar="FILE")
     ] = None,
     history: Annotated[int, _for_models("Earlier turns to keep in the conversation.")] = 0,
     price: Annotated[
-        str | None, _for_models("Dollars for a million tokens.", metavar="IN,OUT")
+        str | None,
+        _for_models("Dollars for a million tokens.", metavar="IN,OUT[,CACHE_READ[,CACHE_WRITE]]"),
     ] = None,
     model_args: Annotated[
         list[str] | None, _for_models("For the provider.", "-M", metavar="KEY=VALUE")
@@ -88,7 +100,7 @@ def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @_with_shared_options
 def evaluate(
-    agent: Annotated[str, typer.Option(help=f"It is {_AGENTS}.")],
+    agent: Annotated[list[str], typer.Option(help=f"Repeat it to rank several: {_AGENTS}.")],
     suite: Annotated[
         str, typer.Option(help="Such as expert, puzzles or spy-alley, a game's kind, or KIND/NAME.")
     ] = "beginner",
@@ -98,10 +110,10 @@ def evaluate(
     baseline: Annotated[bool, typer.Option(help="Let the best bot play the same deals.")] = True,
     **options: Any,
 ) -> None:
-    """Play an agent on a suite of seeded deals, and report how well it did."""
-    from fogtable.evals.api import plan_run
+    """Play agents on a suite of seeded deals, and report how well they did."""
+    from fogtable.evals.api import plan_runs
 
-    _play(partial(plan_run, [agent], suite, luck_free=luck_free, baseline=baseline), **options)
+    _play(partial(plan_runs, agent, suite, luck_free=luck_free, baseline=baseline), **options)
 
 
 @_with_shared_options
@@ -113,7 +125,7 @@ def tournament(
     """Play agents against each other, with rotating seats and a new deal for each game."""
     from fogtable.evals.api import plan_tournament
 
-    _play(partial(plan_tournament, find_game(game), agent), **options)
+    _play(partial(plan_tournament, agent, find_game(game)), **options)
 
 
 def compare(
@@ -131,51 +143,63 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Rank runs, and say which differences are real: paired by deal, with their cost."""
-    from fogtable.evals.report.comparison import comparison_text, write_comparison
-    from fogtable.evals.statistics.compare import compare_runs, open_runs
+    from fogtable.evals.statistics.compare import open_runs
 
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise malformed(f"--out takes a file whose name ends in .html, not {out}.")
     try:
-        opened = open_runs(runs)
-        comparison, evaluation = compare_runs(opened, measure), opened[0].suite.evaluation
+        _rank(open_runs(runs), measure, out, as_json)
     except OSError as error:
         raise malformed(f"Cannot read {error.filename}: {error.strerror}.") from None
-    if out:
+
+
+def _rank(runs: Sequence["Run"], measure: str | None, page: Path | None, as_json: bool) -> None:
+    from fogtable.evals.report.comparison import comparison_text, write_comparison
+    from fogtable.evals.statistics.compare import compare_runs
+
+    comparison, evaluation = compare_runs(runs, measure), runs[0].suite.evaluation
+    if page:
         try:
-            write_comparison(evaluation, comparison, out)
+            write_comparison(evaluation, comparison, page)
         except OSError as error:
-            raise malformed(f"Cannot write {out}: {error.strerror}.") from None
+            raise malformed(f"Cannot write {page}: {error.strerror}.") from None
     if as_json:
         print_json(comparison)
     else:
-        page = f"\nPage: {out}" if out else ""
-        print(for_terminal(comparison_text(evaluation, comparison) + page))
+        link = f"\nPage: {page}" if page else ""
+        print(for_terminal(comparison_text(evaluation, comparison) + link))
 
 
-def _play(plan: Callable[..., "Plan"], out: Path, as_json: bool, **options: Any) -> None:
+def _play(plan: Callable[..., list["Plan"]], out: Path, as_json: bool, **options: Any) -> None:
     """Prints what was finished, and then fails if anything was not."""
     from fogtable.evals.report.text import summary_text
-    from fogtable.evals.runner import RESUME, play_run
+    from fogtable.evals.runner import RESUME, play_runs
 
     del sys.argv[1:]  # Python hands it to each worker, and it holds the seed.
     for name, flag in (("config", "--config"), ("model_args", "-M"), ("generate", "-G")):
         options[name] = read_pairs(flag, options[name])
-    options["prompt"] = options["prompt"] and read_prompt(options["prompt"])
-    options["price"] = None if options["price"] is None else read_price(options["price"])
+    for name, read in (("prompt", read_prompt), ("price", read_price), ("budget", read_budget)):
+        options[name] = None if options[name] is None else read(options[name])
     with redirect_stdout(sys.stderr):  # Providers' libraries print as they please.
         try:
-            run, summary, failure = asyncio.run(play_run(plan(**options), out))
+            played = asyncio.run(play_runs(plan(out, **options), options["budget"]))
         except KeyboardInterrupt:
             print(f"fogtable: Stopped. Finished games are kept in {out}. {RESUME}")
             raise typer.Exit(130) from None
-    if as_json:
+    (run, summary, _), *others = played
+    if others:
+        (out / "ranking.html").unlink(missing_ok=True)
+        ranked = [each.run for each in played if each.run.finished]
+        if len(ranked) > 1 and any(all(r.has(n) for r in ranked) for n in range(run.games)):
+            _rank(ranked, None, out / "ranking.html", as_json)
+    elif as_json:
         print_json(summary)
     elif summary["games"]:
         text = summary_text(run.suite.evaluation, summary)
         print(for_terminal(f"{text}\nReport: {out / 'report.html'}"))
-    if failure:
-        raise failure.error(summary["unfinished"])
+    errors = [each.failure.error(each.run.unfinished) for each in played if each.failure]
+    if errors:
+        raise unreachable("\n".join(error.message for error in errors))
 
 
 def read_prompt(path: Path) -> str:
@@ -186,15 +210,27 @@ def read_prompt(path: Path) -> str:
     return text
 
 
-def read_price(text: str) -> tuple[float, float]:
+def read_price(text: str) -> tuple[float, ...]:
+    with suppress(ValueError):
+        price = tuple(map(_dollars, text.split(",")))
+        # Cache reads cost less than other input. If these do not, a comma was meant as a point.
+        if len(price) == 2 or (len(price) in (3, 4) and price[2] <= price[0]):
+            return price
+    raise malformed(
+        "--price takes dollars for a million tokens in and out, such as 0.25,2, and then may take "
+        f"the lower price of cache reads and that of cache writes. {quote(text)} is not that."
+    )
+
+
+def read_budget(text: str) -> float:
     try:
-        sent, received = (float(part.strip().removeprefix("$")) for part in text.split(","))
+        return _dollars(text)
     except ValueError:
-        raise malformed(
-            f"--price takes dollars for a million tokens in and out, such as 0.25,2, "
-            f"not {quote(text)}."
-        ) from None
-    return sent, received
+        raise malformed(f"--budget takes dollars, such as 2.50, not {quote(text)}.") from None
+
+
+def _dollars(text: str) -> float:
+    return float(text.strip().removeprefix("$"))
 
 
 def read_pairs(option: str, pairs: list[str] | None) -> Json:

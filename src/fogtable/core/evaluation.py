@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Protocol, Self
 from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt
 
 from fogtable.core.action_schemas import action_schemas
+from fogtable.core.answers.notation import Notation
 from fogtable.core.bots import bot_names
 from fogtable.core.chance import Chance
 from fogtable.core.game import AnyGame, Json
@@ -32,6 +33,8 @@ class Suite:
     opening: Json | None = None
     """A move that is made for the agent."""
     opponents: tuple[str, ...] = ()
+    seed: str = "0"
+    """That of a run which asks for none."""
 
     @property
     def evaluation(self) -> "Evaluation":
@@ -163,7 +166,7 @@ class Evaluation:
     blunders: ClassVar[tuple[str, ...]] = ()
     """The verdicts that are blunders."""
     is_puzzle: ClassVar[bool] = False
-    """A puzzle is one question: `Game.text` is the whole prompt, and the first reply counts."""
+    """A puzzle is one question: `Game.text` is the whole prompt, and the first answer counts."""
     css: ClassVar[str] = ""
     """For its drawings and sections."""
 
@@ -195,6 +198,10 @@ class Evaluation:
     def action_schemas(self) -> dict[str, Json]:
         """Each kind of action with the JSON schema of its other fields: a model's tools."""
         return action_schemas(self.game.action_type, self.game.action_key)
+
+    def notation(self) -> Notation:
+        """The ways in which a model may write a move, beside JSON."""
+        return Notation(self.game.action_key, tuple(self.action_schemas()))
 
     def explain_no_effect(self, view: Any, action: Any) -> str:
         return "That move changes nothing. Choose one that does."

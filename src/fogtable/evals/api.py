@@ -2,34 +2,37 @@
 
 import asyncio
 import os
-from collections.abc import Coroutine, Sequence
+import re
+from collections.abc import Coroutine, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
-from fogtable.core.english import count
+from fogtable.core.english import count, listed
 from fogtable.core.errors import Rejected, malformed, unreachable
 from fogtable.core.game import AnyGame, Json
 from fogtable.core.validation import quote
 from fogtable.evals.agents.finding import AgentName, find_agent
 from fogtable.evals.referee.seating import count_tables
-from fogtable.evals.runner import Plan, is_one_job, play_run
-from fogtable.evals.settings import MAX_GAMES, MODEL_PREFIX, new_settings, suite_of
+from fogtable.evals.runner import Plan, is_one_job, play_runs
+from fogtable.evals.runs.manifest import read_manifest
+from fogtable.evals.settings import MAX_GAMES, MODEL_PREFIX, Settings, new_settings, suite_of
 from fogtable.evals.suites import find_suite
 
 T = TypeVar("T")
 
 MAX_CONCURRENCY = 256
-MAX_ENTRANTS = 64
+MAX_AGENTS = 64
+MAX_BUDGET = 10**9
 
 
 def evaluate(
     agent: AgentName,
     suite: str = "beginner",
     games: int = 100,
-    seed: str | int = 0,
+    seed: str | int | None = None,
     out: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> Json:
@@ -38,10 +41,11 @@ def evaluate(
     The command's options are keywords of the same names. Without `out`, no file is kept. If games
     are left unfinished, this raises `Rejected`.
     """
-    # Worker processes import the caller's script again, so a bot has them only if asked.
-    plan = plan_run([agent], str(suite), games=games, seed=seed, in_process=True, **options)
     with TemporaryDirectory() if out is None else nullcontext(out) as folder:
-        _, summary, failure = _run_aside(play_run(plan, Path(folder).expanduser()))
+        # Worker processes import the caller's script again, so a bot has them only if asked.
+        asked = {"games": games, "seed": seed, "in_process": True, **options}
+        plans = plan_runs([agent], str(suite), Path(folder).expanduser(), **asked)
+        ((_, summary, failure),) = _run_aside(play_runs(plans, options.get("budget")))
     if failure:
         error = failure.error(summary["unfinished"]) if out else unreachable(f"{failure.cause}.")
         error.add_note(failure.cause.details)
@@ -49,11 +53,55 @@ def evaluate(
     return summary
 
 
-def plan_run(
+def plan_runs(names: Sequence[AgentName], suite: str, out: Path, **options: Any) -> list[Plan]:
+    """A run for each agent, on the same deals. Several have a folder each, under `out`."""
+    if len(names) == 1:
+        return [_plan(names, suite, [out], **options)]
+    if (out / "run.json").exists():
+        raise malformed(f"{out} holds one run, and each agent needs its own. Give --out another.")
+    folders = [out / name for name in _folder_names(list(map(str, names)))]
+    whole = _plan(names, suite, folders, **options)
+    return [
+        whole._replace(out=folder, agents=[agent], entrants=[settings])
+        for folder, agent, settings in zip(folders, whole.agents, whole.entrants, strict=True)
+    ]
+
+
+def plan_tournament(
+    names: Sequence[str], game: AnyGame, out: Path, config: Json, **options: Any
+) -> list[Plan]:
+    """The table has a seat for each agent if the game allows that. If not, they take turns."""
+    with suppress(Rejected):
+        game.read_config(sized := game.config_for(config, len(names)))
+        config = sized
+    plan = _plan(names, f"{game.kind}/{game.kind}", [out], config=config, baseline=False, **options)
+    suite = suite_of(plan.entrants[0])
+    if suite.seats == 1:
+        raise malformed(f"{game.title} has one seat. Give its agents to fogtable eval.")
+    if len(names) < suite.seats:
+        raise malformed(
+            f"This table of {game.title} has {suite.seats} seats, and there "
+            f"{'is' if len(names) == 1 else 'are'} {count(len(names), 'agent')}. "
+            "Give --agent at least once for each seat."
+        )
+    if options.get("cluster") is not None and not is_one_job(plan.agents):
+        raise malformed("A tournament plays on a cluster only if all of its agents are bots.")
+    if plan.games < (tables := count_tables(suite, len(names))):
+        raise malformed(
+            f"{count(len(names), 'agent')} can form {tables:,} tables of {suite.seats}, and each "
+            "needs a game. Raise --games."
+        )
+    return [plan._replace(games=plan.games - plan.games % tables)]
+
+
+def _plan(
     names: Sequence[AgentName],
     suite: str,
+    folders: Sequence[Path],
     *,
     games: int,
+    seed: str | int | None = None,
+    budget: float | None = None,
     same_agent: bool = False,
     concurrency: int | None = None,
     cluster: str | None = None,
@@ -63,48 +111,56 @@ def plan_run(
     **settings: Any,
 ) -> Plan:
     """Checks all that was asked, before anything is started or written."""
+    _check_range("The number of agents", len(names), MAX_AGENTS)
     _check_range("--games", games, MAX_GAMES)
     if concurrency is not None:
         _check_range("--concurrency", concurrency, MAX_CONCURRENCY)
     reaching = concurrency, cluster, model_args or {}, generate or {}, in_process
     agents = [find_agent(name, find_suite(suite), *reaching) for name in names]
-    if cluster is not None and not is_one_job(agents):
-        raise malformed("A tournament plays on a cluster only if all of its agents are bots.")
-    entrants = [new_settings(suite=suite, **settings | agent.identity) for agent in agents]
+    stored = [e for f in folders if (f / "run.json").is_file() for e in read_manifest(f).entrants]
+    if seed is None and stored and find_suite(suite).evaluation.is_puzzle:
+        seed = stored[0].seed  # Puzzles had another default once.
+    entrants = [new_settings(suite=suite, seed=seed, **settings | each.identity) for each in agents]
     shared = entrants[0]
     for_models = model_args or generate or shared.prompt or shared.history or shared.price
     if for_models and not any(each.is_model for each in entrants):
         raise malformed(
             f"-M, -G, --prompt, --history and --price are for {MODEL_PREFIX} agents only."
         )
-    entrants = [e if e.is_model else e.model_copy(update={"price": None}) for e in entrants]
-    return Plan(agents, entrants, games, same_agent)
+    kept = {each.agent: each.price for each in stored}
+    for number, (agent, each) in enumerate(zip(agents, entrants, strict=True)):
+        price = each.price or kept.get(each.agent) or agent.known_price
+        entrants[number] = each.model_copy(update={"price": price if each.is_model else None})
+    if budget is not None:
+        _check_budget(budget, entrants)
+    return Plan(folders[0], agents, entrants, games, same_agent)
 
 
-def plan_tournament(game: AnyGame, names: Sequence[str], config: Json, **options: Any) -> Plan:
-    """The table has a seat for each agent if the game allows that. If not, they take turns."""
-    _check_range("The number of agents", len(names), MAX_ENTRANTS)
-    with suppress(Rejected):
-        game.read_config(sized := game.config_for(config, len(names)))
-        config = sized
-    plan = plan_run(names, f"{game.kind}/{game.kind}", config=config, baseline=False, **options)
-    suite = suite_of(plan.entrants[0])
-    if suite.seats == 1:
+def _check_budget(budget: object, entrants: Sequence[Settings]) -> None:
+    if (
+        isinstance(budget, bool)
+        or not isinstance(budget, int | float)
+        or not 0 < budget <= MAX_BUDGET
+    ):
+        raise malformed(f"--budget takes dollars, above 0 and up to {MAX_BUDGET:,}.")
+    if unpriced := [each.agent for each in entrants if each.is_model and not each.price]:
         raise malformed(
-            f"{game.title} has one seat. Play each agent with fogtable eval, then use compare."
+            f"--budget cannot be kept, since no price is known for {listed(unpriced)}. "
+            "Give one with --price IN,OUT."
         )
-    if len(names) < suite.seats:
-        raise malformed(
-            f"This table of {game.title} has {suite.seats} seats, and there "
-            f"{'is' if len(names) == 1 else 'are'} {count(len(names), 'agent')}. "
-            "Give --agent at least once for each seat."
-        )
-    if plan.games < (tables := count_tables(suite, len(names))):
-        raise malformed(
-            f"{count(len(names), 'agent')} can form {tables:,} tables of {suite.seats}, and each "
-            "needs a game. Raise --games."
-        )
-    return plan._replace(games=plan.games - plan.games % tables)
+
+
+def _folder_names(agents: Sequence[str]) -> Iterator[str]:
+    """Each depends on its agent alone, so that a later command may add or drop others."""
+    taken = {"ranking.html"}
+    for agent in agents:
+        is_model = agent.startswith(MODEL_PREFIX)
+        short = agent.removeprefix(MODEL_PREFIX) if is_model else PurePath(agent).name
+        stem = name = re.sub(r"[^\w.]+", "-", short.lower()).strip(".-")[-100:]
+        for number in range(2, len(agents) + 2):
+            name = f"{stem}-{number}" if name in taken else name
+        taken.add(name)
+        yield name
 
 
 def _check_range(option: str, value: object, most: int) -> None:

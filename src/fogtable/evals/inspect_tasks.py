@@ -1,6 +1,5 @@
 """The suites as Inspect tasks: `inspect eval fogtable/beginner --model PROVIDER/NAME`."""
 
-from asyncio import CancelledError
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -10,7 +9,6 @@ from inspect_ai.dataset import Sample as InspectSample
 from inspect_ai.model import get_model
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, metric, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
-from inspect_ai.util import LimitExceededError
 
 from fogtable.core.errors import malformed
 from fogtable.core.evaluation import Evaluation
@@ -42,14 +40,10 @@ def play(settings: Json) -> Solver:
         except AgentFailed as failure:
             advice = " Raise the limit with --max-tokens." * (failure.remedy == RAISE_THE_LIMIT)
             raise RuntimeError(f"{failure}.{advice}") from None
-        except (LimitExceededError, CancelledError):
-            # Inspect scores a sample that meets one of its limits. A time limit cancels it.
-            trial.stop(seat, "inspect_limit")
-            raise
         finally:
             if player.latest and (output := player.latest[1].output) and not output.empty:
                 state.messages, state.output = [*player.latest[0], output.message], output
-            if trial.is_over:
+            if trial.is_over:  # One that a limit of Inspect's stopped has no result, and no score.
                 state.store.set(
                     "result", finish(trial).sheet.model_dump(mode="json")["entrants"][0]
                 )

@@ -15,6 +15,9 @@ class Spent(NamedTuple):
     """Replies that met the limit on their length."""
     input_tokens: int = 0
     output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    """Both are parts of the input."""
 
     @property
     def tokens(self) -> int:
@@ -29,7 +32,7 @@ class Result(Figures):
 
     A luck-free game is won, graded and ended as if its first bad luck had not been spared. Only
     `luck_free`, `stopped_by` and what was spent in moves and tokens, cover what came after.
-    A line that 0.1.0 wrote lacks some counts. They are None then, which is not zero.
+    A line from an earlier release lacks some counts. They are None then, which is not zero.
     """
 
     index: NonNegativeInt
@@ -44,6 +47,8 @@ class Result(Figures):
     cut_off: NonNegativeInt | None = None
     input_tokens: NonNegativeInt
     output_tokens: NonNegativeInt
+    cache_read_tokens: NonNegativeInt | None = None
+    cache_write_tokens: NonNegativeInt | None = None
     baseline_won: bool | None = None
     baseline_luck_free: Share | None = None
     last_illegal_reply: str | None = None

@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from fogtable.core.errors import Rejected, unreachable
 from fogtable.core.game import Json
-from fogtable.evals.agents.base import Agent, AgentFailed
+from fogtable.evals.agents.base import Account, Agent, AgentFailed, Budget, LimitMet
 from fogtable.evals.agents.local import BotAgent, LocalAgent
 from fogtable.evals.progress import showing_progress
 from fogtable.evals.referee.scoring import finish
 from fogtable.evals.referee.trial import Trial
 from fogtable.evals.report import write_reports
+from fogtable.evals.report.text import dollars
 from fogtable.evals.results import Finished
+from fogtable.evals.resuming import check_same_play
 from fogtable.evals.runs.run import Run, naming_faults, writing
 from fogtable.evals.settings import Settings
 
@@ -22,8 +24,9 @@ RESUME = "Run the same command again to resume."
 
 
 class Plan(NamedTuple):
-    """What was asked for, once it has been checked."""
+    """One run as it was asked for, once that has been checked."""
 
+    out: Path
     agents: Sequence[Agent]
     entrants: Sequence[Settings]
     """One for each agent."""
@@ -45,23 +48,32 @@ class Failure(NamedTuple):
         )
 
 
-async def play_run(plan: Plan, out: Path) -> tuple[Run, Json, Failure | None]:
-    """Brings the run in `out` up to its number of games, and writes its reports."""
+class Played(NamedTuple):
+    run: Run
+    summary: Json
+    failure: Failure | None
+
+
+async def play_runs(plans: Sequence[Plan], most_dollars: float | None = None) -> list[Played]:
+    """Brings each run up to its number of games, and writes its reports."""
+    budget = Budget(most_dollars)
     async with AsyncExitStack() as stack:
-        stack.enter_context(naming_faults(out))
-        entrants = []
-        for agent, settings in zip(plan.agents, plan.entrants, strict=True):
-            stack.push_async_callback(agent.stop)
-            await agent.start()
-            entrants.append(settings.model_copy(update=agent.identity))
-        run = stack.enter_context(writing(out, entrants, plan.games, plan.same_agent))
-
-        def look() -> tuple[int, str]:
-            return run.finished, " | ".join(filter(None, (each.status for each in plan.agents)))
-
-        async with showing_progress(run.games, look):
-            failure = await _play_missing(run, plan.agents)
-        return run, write_reports(run), failure
+        stack.enter_context(naming_faults(plans[0].out))
+        entrants = [await _start(plan, budget, stack) for plan in plans]
+        runs = [
+            stack.enter_context(writing(plan.out, own, plan.games, plan.same_agent))
+            for plan, own in zip(plans, entrants, strict=True)
+        ]
+        for plan, run in zip(plans, runs, strict=True):
+            if not plan.same_agent:
+                await check_same_play(run, plan.agents, play_game)
+        sittings = [_Sitting(run, plan.agents) for plan, run in zip(plans, runs, strict=True)]
+        budget.spent = sum(each.cost(with_unfinished=True) for each in sittings)
+        async with showing_progress(
+            sum(run.games for run in runs), lambda: _look(sittings, budget)
+        ):
+            await _play_in_step(sittings)
+        return [sitting.conclude() for sitting in sittings]
 
 
 async def play_game(run: Run, agents: Sequence[Agent], index: int) -> Finished:
@@ -86,34 +98,82 @@ def is_one_job(agents: Sequence[Agent]) -> bool:
     return len(agents) == 1 or all(isinstance(agent, BotAgent) for agent in agents)
 
 
-async def _play_missing(run: Run, agents: Sequence[Agent]) -> Failure | None:
-    """Plays several games at once, and begins no more once too many have failed in a row."""
-    pace = max(agents, key=lambda agent: agent.patience)  # a model, if there is one
-    waiting, log = run.missing(), run.path / "errors.log"
-    log.unlink(missing_ok=True)
-    reported: Failure | None = None
-    failures_in_a_row = 0
+async def _start(plan: Plan, budget: Budget, stack: AsyncExitStack) -> list[Settings]:
+    """Gives the entrants, with what their agents found out about themselves."""
+    entrants = []
+    for agent, settings in zip(plan.agents, plan.entrants, strict=True):
+        stack.push_async_callback(agent.stop)
+        await agent.start(Account(budget, settings.price))
+        entrants.append(settings.model_copy(update=agent.identity))
+    return entrants
 
-    async def lane() -> None:
-        nonlocal reported, failures_in_a_row
-        for index in waiting:
-            try:
-                run.add(await play_game(run, agents, index))
-                failures_in_a_row = 0
-            except AgentFailed as failure:
-                if not reported or (failure.remedy and not reported.cause.remedy):
-                    reported = Failure(failure, index, log)
-                with log.open("a", encoding="utf-8", errors="replace") as file:
-                    print(f"Game {index}: {failure.summary}\n{failure.details}", file=file)
-                failures_in_a_row += 1
-                if failures_in_a_row >= pace.patience or failure.remedy:
-                    waiting.close()
 
-    tasks = [asyncio.create_task(lane()) for _ in range(pace.lanes)]
+class _Sitting:
+    """One run while it is played. It begins no more games once too many have failed in a row."""
+
+    def __init__(self, run: Run, agents: Sequence[Agent]) -> None:
+        self.run, self.agents, self.is_stopped = run, agents, False
+        self._pace = max(agents, key=lambda agent: agent.patience)  # a model, if there is one
+        self.lanes = asyncio.Semaphore(self._pace.lanes)
+        self._failure: Failure | None = None
+        self._failures_in_a_row = 0
+        self._is_cut_short = run.in_order
+        self._log = run.path / "errors.log"
+        self._log.unlink(missing_ok=True)
+        run.save(in_order=True)  # in case the process is stopped
+
+    async def play(self, index: int) -> None:
+        """In a lane that the caller has taken."""
+        try:
+            self.run.add(await play_game(self.run, self.agents, index))
+            self._failures_in_a_row = 0
+        except AgentFailed as failure:
+            self._note(failure, index)
+        self.lanes.release()
+
+    def cost(self, with_unfinished: bool = False) -> float:
+        run = self.run
+        parts = [*enumerate(run.spent), *(run.stored_replies() if with_unfinished else ())]
+        return sum(price.of(spent) for n, spent in parts if (price := run.entrants[n].price))
+
+    def conclude(self) -> Played:
+        self.run.save(in_order=self._is_cut_short and self._failure is not None)
+        return Played(self.run, write_reports(self.run), self._failure)
+
+    def _note(self, failure: AgentFailed, index: int) -> None:
+        if not self._failure or (failure.remedy and not self._failure.cause.remedy):
+            self._failure = Failure(failure, index, self._log)
+        with self._log.open("a", encoding="utf-8", errors="replace") as file:
+            print(f"Game {index}: {failure.summary}\n{failure.details}", file=file)
+        self._failures_in_a_row += 1
+        self._is_cut_short |= isinstance(failure, LimitMet)
+        self.is_stopped |= self._failures_in_a_row >= self._pace.patience or bool(failure.remedy)
+
+
+async def _play_in_step(sittings: Sequence[_Sitting]) -> None:
+    """Deal by deal, so that runs which are stopped early have their games in common."""
     try:
-        await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
-    return reported
+        async with asyncio.TaskGroup() as games:
+            for index in range(sittings[0].run.games):
+                if not (going := [each for each in sittings if not each.is_stopped]):
+                    break
+                for sitting in going:
+                    if not sitting.run.holds(index):
+                        await sitting.lanes.acquire()
+                        if not sitting.is_stopped:
+                            games.create_task(sitting.play(index))
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+
+
+def _look(sittings: Sequence[_Sitting], budget: Budget) -> tuple[int, str]:
+    """For the progress line."""
+    parts = []
+    if budget.spent:
+        paying = [each for each in sittings if any(e.price for e in each.run.entrants)]
+        parts.append(f"{dollars(budget.spent)} spent")
+        if all(each.run.played for each in paying):
+            likely = sum(each.cost() * each.run.games / each.run.played for each in paying)
+            parts[0] += f", about {dollars(max(likely, budget.spent))} in all"
+    parts += filter(None, (agent.status for each in sittings for agent in each.agents))
+    return sum(each.run.played for each in sittings), " | ".join(parts)

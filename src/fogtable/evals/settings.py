@@ -17,6 +17,8 @@ from fogtable.evals.suites import find_suite, stored_name
 MAX_GAMES = 10_000_000
 MAX_PROMPT = 100_000
 MODEL_PREFIX = "model:"
+CALLABLE = "callable"
+"""The fingerprint of a function that has no file. It is known by its moves alone."""
 DEFAULT_RETRIES = 3
 DEFAULT_MAX_TOKENS = 5_000_000
 
@@ -28,9 +30,17 @@ class Price(NamedTuple):
 
     input: Dollars
     output: Dollars
+    cache_read: Dollars | None = None
+    cache_write: Dollars | None = None
+    """Either is the price of input if it is None."""
 
     def of(self, spent: Spent) -> float:
-        return (self.input * spent.input_tokens + self.output * spent.output_tokens) / 10**6
+        cached = (
+            (self.cache_read, spent.cache_read_tokens),
+            (self.cache_write, spent.cache_write_tokens),
+        )
+        less = sum((self.input - price) * tokens for price, tokens in cached if price is not None)
+        return (self.input * spent.input_tokens - less + self.output * spent.output_tokens) / 10**6
 
 
 class Settings(BaseModel, frozen=True):
@@ -57,7 +67,7 @@ class Settings(BaseModel, frozen=True):
     generate: Json = {}
     """A model's sampling options."""
     price: Price | None = None
-    """It decides nothing, so it alone may be changed later."""
+    """It decides no result, and nor does `max_tokens`, so these may be changed later."""
 
     @property
     def is_model(self) -> bool:
@@ -67,7 +77,7 @@ class Settings(BaseModel, frozen=True):
 def new_settings(
     agent: str,
     suite: str,
-    seed: str | int = 0,
+    seed: str | int | None = None,
     max_moves: int | None = None,
     retries: int | None = None,
     config: Json | None = None,
@@ -86,7 +96,7 @@ def new_settings(
         "agent": agent,
         "suite": stored_name(suite),
         "config": {} if chosen == game.read_config(usual.config) else game.dump_config(chosen),
-        "seed": read_seed(seed),
+        "seed": played.seed if seed is None else read_seed(seed),
         "retries": retries,
         "max_moves": played.max_moves if max_moves is None else max_moves,
     }

@@ -59,14 +59,13 @@ def test_a_flag_that_goes_on_and_off_ends_the_game():
     assert (trial.match.outcome.reason, trial.agents[1].moves) == ("repetition", 9)
 
 
-@pytest.mark.parametrize(
-    ("cap", "limit"), [("move", {"max_moves": 3}), ("token", {"max_tokens": 25})]
-)
-def test_a_cap_ends_the_game(cap, limit):
-    trial = trial_of(**limit)
+def test_the_move_cap_ends_the_game_and_the_token_cap_never_does():
+    trial = trial_of(max_moves=3, max_tokens=15)
+    left = []
     while not trial.is_over:
+        left.append(trial.turn().tokens_left)
         trial.submit(flag(trial)._replace(spent=Spent(input_tokens=9, output_tokens=1)))
-    assert (trial.match.outcome.reason, trial.agents[1].moves) == (f"{cap}_cap", 3)
+    assert (trial.match.outcome.reason, left) == ("move_cap", [15, 5, -5])
 
 
 def test_a_reply_of_any_text_is_kept_as_a_comment():

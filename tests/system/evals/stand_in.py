@@ -23,6 +23,10 @@ def safest_cell(prompt):
     return {"x": cell % width, "y": cell // width}
 
 
+def tokens(sent, received, cache_read=0):
+    return {"input": sent, "output": received, "cache_read": cache_read, "cache_write": 0}
+
+
 def says(text, *calls, finish="stop", **fields):
     """Each call is a tool's name and its arguments, as text."""
     message = {"role": "assistant", "content": text, **fields}
@@ -60,9 +64,17 @@ class StandIn(ThreadingHTTPServer):
         self.options += ("-M", f"api_key={KEY}", "-G", "max_retries=0")
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
+    def respond(self, path, request, last):
+        return self.answer(last)
+
     @property
     def prompts(self):
         return [request["messages"][-1]["content"] for request in self.requests]
+
+    @property
+    def tokens(self):
+        """What it has served, as a summary counts it."""
+        return tokens(self.served["input"], self.served["output"])
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -70,7 +82,7 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request)
         last = request["messages"][-1]["content"] if "messages" in request else None
-        status, body = self.server.answer(last)
+        status, body = self.server.respond(self.path, request, last)
         if isinstance(body, dict) and "prompt_tokens" in (usage := body.get("usage") or {}):
             self.server.served.update(
                 input=usage["prompt_tokens"], output=usage["completion_tokens"]
@@ -78,7 +90,10 @@ class _Handler(BaseHTTPRequestHandler):
         data = body if isinstance(body, bytes) else json.dumps(body).encode()
         with suppress(ConnectionError):  # A test may have killed the client.
             self.send_response(status)
-            self.send_header("Content-Type", "application/json")
+            is_stream = data.startswith((b"event:", b"data:"))
+            self.send_header(
+                "Content-Type", "text/event-stream" if is_stream else "application/json"
+            )
             self.send_header("Content-Length", str(len(data)))
             self.send_header("Retry-After-Ms", "1")
             self.end_headers()

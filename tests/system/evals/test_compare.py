@@ -1,5 +1,6 @@
 """`fogtable compare`, on runs whose results the tests choose."""
 
+import gc
 import json
 import tracemalloc
 from pathlib import Path
@@ -36,6 +37,7 @@ def run(tmp_path, monkeypatch):
         settings = new_settings(agent, suite, seed, luck_free=luck_free is not None, **others)
         usual = dict.fromkeys(COUNTS, 0) | {"seat": 1, "luck_free": luck_free} | dict(each)
         with writing(tmp_path / name, [settings], len(wins)) as folder:
+            folder.save(in_order=False)
             (folder.path / "games.jsonl").write_bytes(
                 b"".join(
                     Scoresheet(
@@ -269,8 +271,13 @@ def test_memory_grows_only_by_the_index_of_the_games(run):
         tracemalloc.stop()
         return most
 
-    peak(2)
-    assert peak(1100) - peak(100) < 2 * 1000 * 24
+    # A collection empties Python's lists of free objects, which then fill again.
+    gc.disable()
+    try:
+        peak(2000)
+        assert peak(1100) - peak(100) < 2 * 1000 * 24
+    finally:
+        gc.enable()
 
 
 def test_the_page_stands_alone_and_text_stays_text(run, tmp_path):

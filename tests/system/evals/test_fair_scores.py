@@ -9,7 +9,7 @@ import pytest
 
 from fogtable import Rejected
 from tests.system.evals.commands import evaluate, record, results
-from tests.system.evals.stand_in import KEY, MODEL, fails, plays_well, says
+from tests.system.evals.stand_in import KEY, MODEL, fails, plays_well, says, tokens
 
 FLAG = {"type": "flag", "x": 8, "y": 8}
 FINAL, DRAFT = f"ANSWER: {json.dumps(FLAG)}", 'ANSWER: {"type": "flag", "x": 8, "y": 7}'
@@ -51,7 +51,9 @@ def played(out):
 )
 def test_only_a_final_answer_is_played(out, provider, reply, moves):
     provider.answer = lambda prompt: reply
-    summary = evaluate(out, MODEL, 1, *provider.options, "--no-tools", *ONE_REPLY)
+    summary = evaluate(
+        out, MODEL, 1, *provider.options, "--no-tools", *ONE_REPLY, "-G", "max_tokens=64"
+    )
     assert played(out) == moves
     assert summary["cut_off"] == (reply[1]["choices"][0]["finish_reason"] == "length")
 
@@ -60,7 +62,7 @@ def test_only_a_final_answer_is_played(out, provider, reply, moves):
 def test_odd_tool_arguments_are_an_illegal_move(out, provider, arguments):
     provider.answer = lambda prompt: says("\ud800", ("open", arguments))
     summary = evaluate(out, MODEL, 1, *provider.options, "--retries", 1, "--history", 1)
-    assert (summary["endings"], summary["tokens"]) == ({"illegal_moves": 1}, provider.served)
+    assert (summary["endings"], summary["tokens"]) == ({"illegal_moves": 1}, provider.tokens)
     assert summary["calls"] == len(provider.requests) == 2
 
 
@@ -71,24 +73,21 @@ def test_a_failure_loses_no_game_and_is_counted_finished_or_not(out, provider, f
         evaluate(out, MODEL, 1, *provider.options, *ONE_REPLY)
     stopped = json.loads((out / "summary.json").read_text())
     assert (stopped["games"], stopped["calls"]) == (0, len(provider.requests))
-    assert stopped["tokens"] == {name: provider.served[name] for name in ("input", "output")}
+    assert stopped["tokens"] == provider.tokens
 
     answers = iter([failure, says(FINAL)])
     provider.answer = lambda prompt: next(answers)
     summary = evaluate(out, MODEL, 1, *provider.options, *ONE_REPLY)
     assert (played(out), summary["illegal_moves"]) == ([FLAG], 0)
-    assert (summary["calls"], summary["tokens"]) == (len(provider.requests), provider.served)
+    assert (summary["calls"], summary["tokens"]) == (len(provider.requests), provider.tokens)
 
 
 @pytest.mark.parametrize("cap", [200, 300, 400])
 def test_the_spending_bound_holds_although_replies_are_filtered(out, provider, cap):
     turns = cycle([plays_well, *[lambda prompt: FAILURES["filtered"]] * 2])
     provider.answer = lambda prompt: next(turns)(prompt)
-    try:
-        summary = evaluate(out, MODEL, 1, *provider.options, "--max-tokens", cap)
-        assert (cap, summary["endings"]) == (400, {"token_cap": 1})
-    except Rejected as error:
-        assert cap < 400 and "not counted as lost" in error.message
+    with pytest.raises(Rejected, match=r"met --max-tokens.* not counted as lost: 1"):
+        evaluate(out, MODEL, 1, *provider.options, "--max-tokens", cap)
     assert cap <= provider.served.total() < cap + 110
 
 
@@ -162,7 +161,10 @@ def test_the_extra_brings_the_other_large_providers(out, provider, model, body):
     provider.answer = lambda prompt: (200, body)
     options = *provider.options, *ONE_REPLY, "-M", "streaming=false", "-G", "max_tokens=99"
     summary = evaluate(out, f"model:{model}", 1, *options)
-    assert (played(out), summary["tokens"]) == ([FLAG], {"input": 100, "output": 10})
+    assert (played(out), summary["tokens"]) == (
+        [FLAG],
+        tokens(100, 10, cache_read=40 * (body is ANTHROPIC)),
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

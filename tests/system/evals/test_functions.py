@@ -5,7 +5,7 @@ import json
 import pytest
 
 from fogtable import Rejected
-from tests.system.evals.commands import evaluate, record, results, start
+from tests.system.evals.commands import evaluate, fogtable, record, results, start
 
 FIRST_COVERED = """
 def first_covered(view):
@@ -63,6 +63,25 @@ def test_a_change_to_a_module_that_it_imports_is_noticed(out, function):
     function(FIRST_COVERED.replace('"open"', '"flag"'), "helper.py")
     with pytest.raises(Rejected, match="A module that the agent's file imports has changed"):
         evaluate(out, agent, 2)
+
+
+@pytest.mark.parametrize("others", [(), ("--agent", "bluffer")], ids=["eval", "tournament"])
+def test_replaced_weights_are_noticed_although_no_code_changed(tmp_path, out, function, others):
+    agent = function("""
+import fogtable, pathlib, random
+name = pathlib.Path(__file__).with_name("weights.txt").read_text()
+def play(view):
+    bots = fogtable.new_match("spy_alley").game.bots
+    return bots[name](fogtable.Chance(str(random.random())))(view)
+""")
+    command = ("tournament", "--game", "spy_alley") if others else ("eval", "--suite", "spy-alley")
+    options = *command, "--agent", agent, *others, "--concurrency", 1, "--out", out, "--games"
+    (tmp_path / "weights.txt").write_text("collector")
+    fogtable(*options, 1)
+    fogtable(*options, 2)
+    (tmp_path / "weights.txt").write_text("random")
+    with pytest.raises(Rejected, match=r"has changed since .* in game 1, move \d+ was"):
+        fogtable(*options, 3)
 
 
 @pytest.mark.parametrize(

@@ -61,9 +61,10 @@ def test_every_suite_is_a_task(run_task):
     assert endings == ["illegal_moves"] * len(suite_names())
 
 
-def test_inspects_own_limit_ends_a_game(run_task):
+def test_a_game_that_inspects_own_limit_stops_is_not_scored(run_task):
     [log] = run_task(["expert"], careful, {"games": 1}, token_limit=300)
-    assert log.samples[0].scores["outcome"].answer == "inspect_limit"
+    assert log.samples[0].limit.type == "token"
+    assert not log.samples[0].scores
 
 
 def test_a_filtered_reply_is_asked_for_again_and_a_spoilt_game_is_left_out(run_task):

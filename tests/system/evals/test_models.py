@@ -12,7 +12,7 @@ import pytest
 import fogtable
 from fogtable import Rejected
 from tests.system.evals.commands import eval_arguments, evaluate, record, results, start
-from tests.system.evals.stand_in import KEY, MODEL, fails, plays_well, safest_cell, says
+from tests.system.evals.stand_in import KEY, MODEL, fails, plays_well, safest_cell, says, tokens
 
 
 def without_spending(summary):
@@ -25,7 +25,7 @@ def test_the_prompt_holds_no_secret_and_does_not_grow(out, provider):
     calls, sizes = len(provider.requests), [len(json.dumps(each)) for each in provider.requests]
     assert calls == summary["moves"] > 150
     assert max(sizes) - min(sizes) < 20
-    assert summary["tokens"] == {"input": 100 * calls, "output": 10 * calls}
+    assert summary["tokens"] == tokens(100 * calls, 10 * calls)
     assert summary["blunders"]["count"] == summary["illegal_moves"] == 0
     game, sent = record(out, 0), json.dumps(provider.requests)
     assert not any(secret in sent for secret in ("long-3", game["seed"], game["seed_commitment"]))
@@ -149,8 +149,8 @@ def test_so_many_games_are_in_flight_and_no_more(out, provider):
 
 def test_the_token_cap_holds_when_the_provider_reports_no_usage(out, provider):
     provider.answer = lambda prompt: (200, {**plays_well(prompt)[1], "usage": None})
-    summary = evaluate(out, MODEL, 1, *provider.options, "--max-tokens", 2000)
-    assert summary["endings"] == {"token_cap": 1}
+    with pytest.raises(Rejected, match="met --max-tokens"):
+        evaluate(out, MODEL, 1, *provider.options, "--max-tokens", 2000)
     assert len(provider.requests) <= 4
 
 

@@ -11,7 +11,7 @@ from fogtable.core.registry import kinds
 from fogtable.evals.suites import find_suite
 from fogtable.puzzles import LEVELS
 from tests.games.minesweeper.puzzles.sample import SEED, sample
-from tests.system.evals.commands import evaluate, fogtable, results
+from tests.system.evals.commands import evaluate, fogtable, record, results
 from tests.system.evals.stand_in import MODEL, says
 
 PAIRS = ("--seed", SEED, "--config", "level=pair")
@@ -23,16 +23,54 @@ def wrong_cell(puzzle):
     return f'ANSWER: {{"x": {x}, "y": {y}}}'
 
 
+def reply_to(prompt, puzzles, replies):
+    return next(
+        r for each, r in zip(puzzles, replies, strict=True) if prompt.startswith(each.prompt)
+    )
+
+
+def test_an_answer_that_cannot_be_read_is_asked_for_once_more_and_a_wrong_one_is_not(provider, out):
+    asked = sample("pair")[:4]
+    cell = "It is the cell at {}, {}.".format(*asked[0].best[0])
+    replies = [
+        cell,
+        asked[0].answer,
+        "Hm.",
+        "Hm.",
+        wrong_cell(asked[2]),
+        'ANSWER: {"x": 0, "y": 10}',
+    ]
+    provider.answer = lambda prompt: says(replies.pop(0))
+    evaluate(out, MODEL, 4, "--suite", "puzzles", *PAIRS, *provider.options)
+    assert [(each["reward"], each["calls"]) for each in results(out)] == [
+        (1, 2),
+        (0, 2),
+        (0, 1),
+        (0, 1),
+    ]
+    assert cell in provider.prompts[1] and "Do not work it out again" in provider.prompts[1]
+
+
+def test_the_default_test_set_is_no_numbered_training_set_and_a_folder_keeps_its_seed(tmp_path):
+    options = "--suite", "puzzles", "--config", "level=single"
+    assert evaluate(tmp_path / "new", "random", 1, *options)["seed"] == "evaluation"
+    asked = record(tmp_path / "new", 0)["config"]["puzzle"]["rows"]
+    assert asked != library.puzzles.generate(1, seed=0, level="single")[0].rows
+    evaluate(tmp_path / "old", "random", 1, *options, "--seed", 0)
+    assert evaluate(tmp_path / "old", "random", 2, *options)["seed"] == "0"
+
+
 def test_a_model_gets_one_call_for_each_of_the_librarys_puzzles(provider, out):
     asked = [sample(level)[number] for number, level in enumerate(LEVELS[:5])]
     replies = [asked[0].answer, wrong_cell(asked[1]), "No idea.", *map(wrong_cell, asked[3:])]
-    provider.answer = lambda prompt: says(replies[[each.prompt for each in asked].index(prompt)])
+    provider.answer = lambda prompt: says(reply_to(prompt, asked, replies))
     summary = evaluate(out, MODEL, 5, "--suite", "puzzles", "--seed", SEED, *provider.options)
+    assert provider.requests.pop(3)["messages"][0]["content"].startswith(asked[2].prompt)
     assert [request["messages"] for request in provider.requests] == [
         [{"role": "user", "content": puzzle.prompt}] for puzzle in asked
     ]
     assert not any(request.get("tools") for request in provider.requests)
-    assert (summary["calls"], summary["reward"]["mean"]) == (5, 0.2)
+    assert (summary["calls"], summary["reward"]["mean"]) == (6, 0.2)
     levels = summary["levels"]
     assert [(name, each["mean"]) for name, each in levels.items()] == [
         (level, level == "single") for level in LEVELS[:5]
@@ -63,7 +101,7 @@ def test_a_reply_earns_in_a_run_what_it_earns_in_training(provider, out, suite, 
     once, twice, flag = (puzzle.answer.removeprefix("ANSWER: ") for puzzle in asked[-3:])
     replies += [f"ANSWER: [{once}]", f"ANSWER: [{twice}, {twice}]"]
     replies.append(f'ANSWER: {{"type": "flag", {flag[1:]}')
-    provider.answer = lambda prompt: says(replies[[each.prompt for each in asked].index(prompt)])
+    provider.answer = lambda prompt: says(reply_to(prompt, asked, replies))
     evaluate(out, MODEL, len(asked), "--suite", suite, *PAIRS, *provider.options)
     earned = [puzzle.reward(reply) for puzzle, reply in zip(asked, replies, strict=True)]
     assert [result["reward"] for result in results(out)] == earned

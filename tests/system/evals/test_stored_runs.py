@@ -12,7 +12,7 @@ from fogtable.core.registry import find_game
 from fogtable.evals.suites import find_suite
 from tests.compatibility.test_releases import as_known_then
 from tests.system.evals.commands import evaluate, fogtable, record
-from tests.system.evals.stand_in import MODEL
+from tests.system.evals.stand_in import MODEL, tokens
 
 FIXTURE = Path(__file__).parents[2] / "evals" / "fixtures" / "run-v1"
 SETTINGS = "--seed", "fixture", "--luck-free", "--baseline"
@@ -60,7 +60,7 @@ def test_its_unfinished_replies_are_not_paid_for_again(out, provider):
     reply = [{"type": "flag", "x": 8, "y": 8}, "", "As 0.1.0 kept it.", 7, 2]
     (out / "replies" / "0.jsonl").write_text(json.dumps([turn, reply]) + "\n")
     summary = evaluate(out, MODEL, 1, *provider.options, "--max-moves", 1)
-    assert (summary["tokens"], len(provider.requests)) == ({"input": 7, "output": 2}, 1)
+    assert (summary["tokens"], len(provider.requests)) == (tokens(7, 2), 1)
     assert record(out, 0)["moves"][1]["comment"] == "As 0.1.0 kept it."
 
 

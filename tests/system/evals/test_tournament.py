@@ -14,7 +14,7 @@ import pytest
 from fogtable import Chance, Rejected, new_match, verify
 from tests.servers import COMMAND
 from tests.system.evals.commands import evaluate, fogtable, record, results, wait_until
-from tests.system.evals.stand_in import KEY, fails, says
+from tests.system.evals.stand_in import KEY, fails, says, tokens
 
 MODELS = "model:openai-api/local/one", "model:openai-api/local/other"
 PLAYS_ONE_VERSION = """
@@ -153,7 +153,7 @@ def test_a_providers_failure_voids_the_game_for_all(out, provider):
     summary = json.loads((out / "summary.json").read_text())
     assert (summary["games"], summary["unfinished"]) == (0, 1)
     assert [(each["wins"], each["losses"]) for each in summary["ranking"]] == [(0, {})] * 2
-    assert summary["ranking"][0]["tokens"] == {"input": 200, "output": 20}
+    assert summary["ranking"][0]["tokens"] == tokens(200, 20)
 
 
 def test_models_resume_after_ctrl_c_without_paying_twice_and_see_only_their_own_seat(out, provider):

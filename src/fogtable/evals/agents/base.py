@@ -3,16 +3,46 @@
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from fogtable.core.game import Json
 from fogtable.evals.referee.dialogue import Reply, Turn
 from fogtable.evals.referee.trial import Trial
+from fogtable.evals.results import Spent
 from fogtable.evals.runs.run import GameFiles
+from fogtable.evals.settings import Price
 
 _MAX_SUMMARY = 300
 
 Answer = Callable[[Turn], Awaitable[Reply]]
 """A player who must be waited for. It raises `AgentFailed` if it cannot go on."""
+
+
+@dataclass
+class Budget:
+    """Dollars for a whole command, with what its folders had cost before."""
+
+    limit: float | None = None
+    spent: float = 0.0
+
+
+class Account(NamedTuple):
+    """What one agent's calls are charged to."""
+
+    budget: Budget
+    price: Price | None = None
+
+    def check(self) -> None:
+        """Before each call that costs money."""
+        if (limit := self.budget.limit) is not None and self.budget.spent >= limit:
+            raise LimitMet(
+                f"The budget of ${limit:,g} is spent",
+                remedy="Run the same command with a larger --budget to resume.",
+            )
+
+    def charge(self, spent: Spent) -> None:
+        self.budget.spent += self.price.of(spent) if self.price else 0
 
 
 class Agent(ABC):
@@ -22,6 +52,7 @@ class Agent(ABC):
     """How many games to keep going at once."""
     patience = 1
     """How many games may fail in a row before the run stops."""
+    known_price: Price | None = None
 
     @property
     def status(self) -> str:
@@ -29,7 +60,7 @@ class Agent(ABC):
         return ""
 
     @abstractmethod
-    async def start(self) -> None:
+    async def start(self, account: Account) -> None:
         """Gets ready, or raises `Rejected`."""
 
     @abstractmethod
@@ -52,6 +83,10 @@ class AgentFailed(Exception):
 
     def __str__(self) -> str:
         return one_line(self.summary)
+
+
+class LimitMet(AgentFailed):
+    """A limit on spending or on length, which stops the long games and spares the short ones."""
 
 
 def one_line(text: str) -> str:

@@ -56,7 +56,7 @@ def _model(name: str, concurrency: int | None, model_args: Json, generate: Json)
     try:
         from fogtable.evals.agents.models import ModelAgent
     except ModuleNotFoundError as error:
-        if not (error.name or "").startswith(("inspect_ai", "dotenv")):
+        if not (error.name or "").startswith(("inspect_ai", "dotenv", "genai_prices")):
             raise
         raise misconfigured("Models need the llm extra: make install EXTRAS=llm") from None
     return ModelAgent(name, concurrency, model_args, generate)

@@ -11,15 +11,14 @@ from typing import Any, TypeVar
 
 from fogtable.core.errors import Rejected, malformed
 from fogtable.evals.agents import functions
-from fogtable.evals.agents.base import Agent, AgentFailed, Answer
-from fogtable.evals.agents.fingerprints import digest_callable
+from fogtable.evals.agents.base import Account, Agent, AgentFailed, Answer
 from fogtable.evals.agents.pools import Pool, Processes
 from fogtable.evals.referee.dialogue import Reply, Turn
 from fogtable.evals.referee.scoring import finish
 from fogtable.evals.referee.trial import Trial
 from fogtable.evals.results import Finished
 from fogtable.evals.runs.run import GameFiles
-from fogtable.evals.settings import Settings
+from fogtable.evals.settings import CALLABLE, Settings
 
 T = TypeVar("T")
 
@@ -30,7 +29,7 @@ class LocalAgent(Agent):
     def __init__(self, name: str, pool: Pool) -> None:
         self.identity, self.lanes, self._pool = {"agent": name}, pool.lanes, pool
 
-    async def start(self) -> None:
+    async def start(self, account: Account) -> None:
         await self._pool.start()
         self.lanes = self._pool.lanes
 
@@ -75,8 +74,8 @@ class FunctionAgent(LocalAgent):
         self._source = file.resolve(), function
         self._idle: list[Processes] = []
 
-    async def start(self) -> None:
-        await super().start()
+    async def start(self, account: Account) -> None:
+        await super().start(account)
         try:
             self.identity["imports"] = await self._run(self._pool, functions.check, *self._source)
         except AgentFailed as failure:
@@ -111,7 +110,7 @@ class CallableAgent(LocalAgent):
     def __init__(self, function: Callable[..., Any], pool: Pool) -> None:
         name = getattr(function, "__name__", type(function).__name__)
         super().__init__(name, pool)
-        self.identity["fingerprint"] = digest_callable(function)
+        self.identity["fingerprint"] = CALLABLE
         code = getattr(function, "__code__", None)
         self._function = functions.Function(function, name, code and code.co_filename)
         self._callers_random = random.getstate()

@@ -18,7 +18,7 @@ from inspect_ai.model import (
 from inspect_ai.tool import ToolInfo, ToolParams
 
 from fogtable.core.game import Json
-from fogtable.evals.agents.base import one_line
+from fogtable.evals.agents.base import AgentFailed, LimitMet, one_line
 from fogtable.evals.agents.provider import Provider, Response
 from fogtable.evals.referee.dialogue import Reply, Turn, excerpt
 from fogtable.evals.referee.trial import Trial
@@ -63,18 +63,33 @@ class ModelPlayer:
         """The model's reply. If the provider gives none, this raises `AgentFailed`."""
         prompt, name = ChatMessageUser(content=self._dialogue.prompt(turn)), self._name(turn)
         attempts = self._stored.pop(name, [])
-        earlier = len(attempts)
-        while not attempts or attempts[-1].failed:
-            tried = len(attempts) - earlier
-            if tried >= ATTEMPTS or (tried and _total(attempts).tokens >= turn.tokens_left):
-                raise self._provider.failed(attempts[-1].problem)
-            self._provider.check_replies()
+        failures = 0
+        while not attempts or self._is_void(attempts[-1]):
+            if failures >= ATTEMPTS:
+                raise self._given_up(attempts[-1])
+            if _total(attempts).tokens >= turn.tokens_left:
+                raise LimitMet(
+                    f"A game met --max-tokens, which allows {self._settings.max_tokens:,} for all "
+                    "of its prompts and replies together",
+                    remedy="Raise it to resume. The limit for one reply is -G max_tokens.",
+                )
             attempts.append(await self._attempt(turn, name, prompt))
+            failures += not (self.latest and self.latest[1].is_mended)
         last = attempts[-1]
         if last.message:
             self._remember(prompt, ChatMessageAssistant.model_validate(last.message))
         actions = [last.actions] if isinstance(last.actions, dict) else last.actions or []
-        return Reply(actions, last.problem, last.text, _total(attempts))
+        return Reply(actions, last.problem, last.text, _total(attempts), bool(last.cut_off))
+
+    def _is_void(self, attempt: StoredReply) -> bool:
+        # An earlier release stored a reply that its own limit cut off as the model's fault.
+        is_ours = attempt.cut_off and not attempt.actions and not self._provider.room.is_users
+        return attempt.failed or bool(is_ours)
+
+    def _given_up(self, last: StoredReply) -> AgentFailed:
+        if last.cut_off:
+            return LimitMet(f"{last.problem}, and the provider allows no more")
+        return self._provider.failed(last.problem)
 
     async def _attempt(self, turn: Turn, name: str, prompt: ChatMessage) -> StoredReply:
         system = self._dialogue.system
@@ -89,7 +104,7 @@ class ModelPlayer:
         return attempt
 
     def _read(self, response: Response) -> StoredReply:
-        output, _, failure, spent = response
+        output, _, failure, spent, _ = response
         empty = StoredReply([], "", "", **spent._asdict(), seat=self._seat)
         if failure:
             return empty._replace(problem=one_line(failure), failed=True)
@@ -109,7 +124,7 @@ class ModelPlayer:
         )
 
     def _exchange(self, turn: Turn, messages: list[ChatMessage], response: Response) -> Exchange:
-        (output, choice, failure, spent), hide = response, self._provider.secrets.hide
+        (output, choice, failure, spent, _), hide = response, self._provider.secrets.hide
         message = (
             output.message if output and not output.empty else ChatMessageAssistant(content="")
         )
@@ -145,7 +160,7 @@ class ModelPlayer:
 
 
 def _total(attempts: list[StoredReply]) -> Spent:
-    return reduce(Spent.plus, (each.spent for each in attempts))
+    return reduce(Spent.plus, (each.spent for each in attempts), Spent())
 
 
 def _with_calls(message: ChatMessage) -> str:

@@ -12,6 +12,7 @@ from io import StringIO
 from pathlib import Path
 
 from dotenv import find_dotenv, load_dotenv
+from genai_prices import Usage, calc_price
 from inspect_ai.model import GenerateConfig, get_model
 from pydantic import TypeAdapter
 
@@ -19,12 +20,13 @@ from fogtable.core.english import count
 from fogtable.core.errors import malformed, misconfigured
 from fogtable.core.game import Json
 from fogtable.core.validation import quote, read
-from fogtable.evals.agents.base import Agent, Answer, one_line
+from fogtable.evals.agents.base import Account, Agent, Answer, one_line
 from fogtable.evals.agents.model_player import ModelPlayer
 from fogtable.evals.agents.provider import Provider
 from fogtable.evals.agents.secrets import Secrets
 from fogtable.evals.referee.trial import Trial
 from fogtable.evals.runs.run import GameFiles
+from fogtable.evals.settings import Price
 from fogtable.runtime.text import decode
 
 DEFAULT_CONCURRENCY = 8
@@ -33,6 +35,8 @@ DEFAULT_TIMEOUT = 600
 
 _CONNECTION = re.compile(r"api_key|base_url|extra_headers|max_retries|max_connections|.*timeout")
 """Options that change how the model is reached, and so may change when a run resumes."""
+_PRICED_AS = {"azureai": "azure", "bedrock": "aws", "grok": "x-ai", "vertex": "google"}
+"""Inspect's names for providers, where the table of prices has others."""
 
 
 class ModelAgent(Agent):
@@ -52,6 +56,8 @@ class ModelAgent(Agent):
         private["extra_body"] = sampling.pop("extra_body", None)
         digest = sha256(json.dumps(private, sort_keys=True, default=repr).encode()).hexdigest()
         self.identity = {"agent": name, "fingerprint": digest, "generate": sampling}
+        if not (generate.get("batch") or arguments.get("service_tier")):  # These have other prices.
+            self.known_price = _known_price(self._name)
 
     @property
     def status(self) -> str:
@@ -62,7 +68,7 @@ class ModelAgent(Agent):
             f"{spent}; the last failed: {one_line(provider.failure)}" if provider.failure else spent
         )
 
-    async def start(self) -> None:
+    async def start(self, account: Account) -> None:
         _load_dotenv()
         try:
             model = get_model(self._name, config=self._config, memoize=False, **self._arguments)
@@ -72,7 +78,7 @@ class ModelAgent(Agent):
             if not find_spec("pip"):  # as in a checkout's .venv
                 message = message.replace("pip install", "uv pip install")
             raise misconfigured(f"Cannot use {self._name}: {one_line(message)}.") from None
-        self._provider = Provider(model)
+        self._provider = Provider(model, account)
 
     @asynccontextmanager
     async def player(self, trial: Trial, seat: int, files: GameFiles) -> AsyncIterator[Answer]:
@@ -84,6 +90,24 @@ class ModelAgent(Agent):
     async def stop(self) -> None:
         if self._provider:
             await self._provider.model.api.aclose()
+
+
+def _known_price(name: str) -> Price | None:
+    """From the table that comes with genai-prices, at the rate for prompts of ordinary length."""
+    provider, _, model = name.removeprefix("openai-api/").partition("/")
+    if (host := model.partition("/")[0]) in ("azure", "bedrock", "vertex"):
+        provider, model = host, model.partition("/")[2]
+    provider = _PRICED_AS.get(provider, provider)
+    try:
+        found = calc_price(Usage(), model, provider_id=provider)
+    except LookupError:
+        return None
+    rates = (getattr(found.model_price, f"{part}_mtok", None) for part in Price._fields)
+    sent, received, *cached = (r if r is None else float(getattr(r, "base", r)) for r in rates)
+    # The table also takes a provider whose name only holds another's, and lists some with no price.
+    if found.provider.id != provider or sent is None or received is None:
+        return None
+    return Price(sent, received, *cached)
 
 
 def _limits(generate: Json) -> Json:

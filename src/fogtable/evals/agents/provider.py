@@ -7,24 +7,43 @@ from typing import Any, NamedTuple
 
 from inspect_ai.event import ModelEvent
 from inspect_ai.log import transcript
-from inspect_ai.model import ChatMessage, GenerateConfig, Model, ModelOutput, ModelUsage
+from inspect_ai.model import (
+    ChatMessage,
+    ContentText,
+    GenerateConfig,
+    Model,
+    ModelName,
+    ModelOutput,
+    ModelUsage,
+)
 from inspect_ai.tool import ToolInfo
 from inspect_ai.util import LimitExceededError
 
 from fogtable.core.game import Json
-from fogtable.evals.agents.base import AgentFailed
+from fogtable.evals.agents.base import Account, AgentFailed, Budget
+from fogtable.evals.agents.room import Room
 from fogtable.evals.agents.secrets import Secrets
 from fogtable.evals.results import Spent
 
 FEWEST_CUT_OFF = 16
 """So many replies are seen before the run is stopped for having nine in ten cut off."""
-RAISE_THE_LIMIT = "Raise the limit, as with -G max_tokens=32000, and give --out a new folder."
+RAISE_THE_LIMIT = "Leave the limit out, or try -G max_tokens=32000, and give --out a new folder."
 
 _CHARACTERS_PER_TOKEN = 3
 _NO_CONNECTION = ("ConnectError", "ConnectTimeout", "ClientConnector")
 """How the names of these errors begin, in the HTTP libraries that providers use."""
-_FAILED = re.compile(r"(.*_)?error|insufficient_.*|abort(ed)?|cancell?ed|timeout|sensitive")
-"""Finish reasons that Inspect calls "unknown", as it does a missing one."""
+_ENDED = re.compile(
+    r"stop(_sequence)?|eos(_token)?|end(_turn)?|complete|finished|tool_(calls?|use)|function_call"
+    r"|length|max_tokens|none|",
+    re.IGNORECASE,
+)
+"""The finish reasons, of servers that speak OpenAI's protocol, that are no failure."""
+_GIVE_A_REASON = ("anthropic", "google")
+"""Local providers give none, so there an unknown reason is the usual one."""
+_MARK_THEIR_CACHE = ("anthropic", "openai")
+_TOO_MUCH_ROOM = re.compile(
+    r"(?=.*\b(?:400|413|422|model_length)\b).*(?:tokens|context|length)", re.IGNORECASE | re.DOTALL
+)
 _bodies: ContextVar[list[Json]] = ContextVar("bodies")
 
 
@@ -32,57 +51,59 @@ class Response(NamedTuple):
     output: ModelOutput | None
     """None if Inspect could not read the answer."""
     choice: Json
-    """As an OpenAI-compatible provider sent it. From any other, it is empty."""
+    """As an OpenAI-compatible provider sent it. From any other, at most its finish reason."""
     failure: str | None
-    """Set if the provider is at fault, and not the model."""
+    """Set if the provider or a limit of ours is at fault, and not the model."""
     spent: Spent
+    is_mended: bool = False
+    """The failure was in the room for the reply, which the next request changes."""
 
 
 class Provider:
     """A model, and how it has fared since the run began or resumed."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, account: Account | None = None) -> None:
         self.model, self.spent, self.replies = model, Spent(), 0
         self.failure: str | None = None
         """Why the latest request failed, if it did."""
         self.secrets = Secrets(
             model.model_args, model.config.model_dump(), {"api_key": model.api.api_key}
         )
-        self._is_reached, self._reply_limit = False, model.config.max_tokens
+        self.room, self._account = Room(model), account or Account(Budget())
+        self._api, self._is_reached = ModelName(model).api, False
         _overhear(model)
 
     async def ask(
         self, messages: list[ChatMessage], tools: Sequence[ToolInfo], batch: bool
     ) -> Response:
+        self._account.check()
+        self._check_replies()
+        limit, (marked, is_cached) = self.room.limit, self._with_cache_mark(messages)
         config = GenerateConfig(
+            max_tokens=limit,
+            cache_prompt=is_cached,
             parallel_tool_calls=batch if tools else None,
             # A wrong address should be told at once, not after minutes of waiting it out.
             max_retries=None if self._is_reached else 0,
         )
         output, error, bodies, events = await _observe(
-            self.model.generate(messages, tools, config=config)
+            self.model.generate(marked, tools, config=config)
         )
         self._is_reached |= not _is_no_connection(error)
-        if events:  # Inspect has a default for some providers.
-            self._reply_limit = events[-1].config.max_tokens
         choice = _first_choice(bodies[-1]) if bodies else {}
-        failure = _failure(output, error, choice)
-        tokens = _tokens(output, bodies) or ((0, 0) if failure else _estimate(messages, output))
+        failure = _failure(output, error, choice, self._api)
+        spent = _tokens(output, bodies) or (Spent() if failure else _estimate(messages, output))
+        is_cut = bool(output and not failure and _is_cut_off(output, choice, spent, limit))
         calls = sum(1 + (event.retries or 0) for event in events) or 1
-        is_cut = bool(output and not failure and self._is_cut_off(output, tokens[1]))
-        spent = Spent(calls, int(is_cut), *tokens)
+        spent = spent._replace(calls=calls, cut_off=int(is_cut))
+        self._account.charge(spent)
+        is_mended = bool(failure and _TOO_MUCH_ROOM.match(failure) and self.room.shrink(limit))
+        if is_cut and not self.room.is_users:
+            failure = f"The reply was cut off after {spent.output_tokens:,} tokens"
+            is_mended = self.room.grow(limit, spent.output_tokens)
         self.spent, self.replies = self.spent.plus(spent), self.replies + (not failure)
         self.failure = failure and self.secrets.hide_in_error(failure)
-        return Response(output, choice, self.failure, spent)
-
-    def check_replies(self) -> None:
-        if self.replies >= FEWEST_CUT_OFF and self.spent.cut_off >= 0.9 * self.replies:
-            limit = f"of {self._reply_limit:,} tokens" if self._reply_limit else "on their length"
-            raise AgentFailed(
-                f"{self.spent.cut_off} of {self.replies} replies were cut off at the limit "
-                f"{limit}, so a score would say nothing about the model",
-                remedy=RAISE_THE_LIMIT,
-            )
+        return Response(output, choice, self.failure, spent, is_mended)
 
     def failed(self, failure: str) -> AgentFailed:
         if self._is_reached:
@@ -93,10 +114,27 @@ class Provider:
             remedy="Check the address and that the server is up, then run the command again.",
         )
 
-    def _is_cut_off(self, output: ModelOutput, output_tokens: int) -> bool:
-        # Inspect's local providers give no reason for stopping.
-        is_at_limit = output.stop_reason == "unknown" and output_tokens == self._reply_limit
-        return output.stop_reason == "max_tokens" or is_at_limit
+    def _check_replies(self) -> None:
+        is_futile = self.replies >= FEWEST_CUT_OFF and self.spent.cut_off >= 0.9 * self.replies
+        if is_futile and self.room.is_users:
+            limit = f"of {self.room.limit:,} tokens" if self.room.limit else "on their length"
+            raise AgentFailed(
+                f"{self.spent.cut_off} of {self.replies} replies were cut off at the limit "
+                f"{limit}, so a score would say nothing about the model",
+                remedy=RAISE_THE_LIMIT,
+            )
+
+    def _with_cache_mark(
+        self, messages: list[ChatMessage]
+    ) -> tuple[list[ChatMessage], bool | None]:
+        """Only the system text is ever read again. Inspect would pay to cache each position too."""
+        first, *others = messages
+        if self.model.config.cache_prompt is not None:
+            return messages, None
+        if first.role != "system" or self._api not in _MARK_THEIR_CACHE:
+            return messages, False
+        marked = [ContentText(text=first.text, cache_breakpoint=True)]
+        return [first.model_copy(update={"content": marked}), *others], True
 
 
 async def _observe(
@@ -144,13 +182,27 @@ def _first_choice(body: Json) -> Json:
     match body:
         case {"choices": [dict(choice), *_]}:
             return choice
+        case {"candidates": [{"finishReason": reason} | {"finish_reason": reason}, *_]}:
+            return {"finish_reason": getattr(reason, "name", reason)}
     return {}
 
 
-def _failure(output: ModelOutput | None, error: Exception | None, choice: Json) -> str | None:
+def _is_cut_off(output: ModelOutput, choice: Json, spent: Spent, limit: int | None) -> bool:
+    # Inspect's local providers give no reason for stopping.
+    is_at_limit = output.stop_reason == "unknown" and spent.output_tokens == limit
+    reasons = output.stop_reason, str(choice.get("finish_reason")).lower()
+    return is_at_limit or not {"max_tokens", "length"}.isdisjoint(reasons)
+
+
+def _failure(
+    output: ModelOutput | None, error: Exception | None, choice: Json, api: str
+) -> str | None:
     reason = str(choice.get("finish_reason"))
-    if _FAILED.fullmatch(reason) or choice.get("error"):
-        return f"It stopped with {reason}: {choice.get('error') or 'no cause was given'}"
+    is_known = bool(output and not output.empty and output.stop_reason != "unknown")
+    is_odd = not _ENDED.fullmatch(reason) or (api in _GIVE_A_REASON and output and not output.empty)
+    if choice.get("error") or (is_odd and not is_known):
+        named = "an unknown reason" if reason == "None" else reason
+        return f"It stopped with {named}: {choice.get('error') or 'no cause was given'}"
     if error:
         # Inspect raises on some arguments, such as 2024-13-01, which are the model's mistake.
         has_calls = isinstance(message := choice.get("message"), dict) and message.get("tool_calls")
@@ -163,32 +215,39 @@ def _failure(output: ModelOutput | None, error: Exception | None, choice: Json) 
     return None
 
 
-def _tokens(output: ModelOutput | None, bodies: list[Json]) -> tuple[int, int] | None:
-    """In and out, as the provider billed them, for answers that were thrown away too."""
+def _tokens(output: ModelOutput | None, bodies: list[Json]) -> Spent | None:
+    """As the provider billed them, for answers that were thrown away too."""
     usages = list(map(_usage_of, bodies))
     if output and output.usage:
         usages[-1:] = [output.usage]  # the last body, as Inspect read it
-    sent = received = 0
+    spent = Spent()
     for usage in filter(None, usages):
-        cached = (usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)
-        sent += usage.input_tokens + cached
+        cached = usage.input_tokens_cache_read or 0, usage.input_tokens_cache_write or 0
+        sent = usage.input_tokens + sum(cached)
         # Some providers leave reasoning out of the output, but not out of the total.
-        received += max(usage.output_tokens, usage.total_tokens - usage.input_tokens - cached)
-    return (sent, received) if sent + received else None
+        received = max(usage.output_tokens, usage.total_tokens - sent)
+        spent = spent.plus(Spent(0, 0, sent, received, *cached))
+    return spent if spent.tokens else None
 
 
 def _usage_of(body: Json) -> ModelUsage | None:
     match body.get("usage"):
         case {"prompt_tokens": int(sent), "completion_tokens": int(received)}:
-            total = body["usage"].get("total_tokens") or 0
-            return ModelUsage(input_tokens=sent, output_tokens=received, total_tokens=total)
+            others = body["usage"]
+            cached = (others.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
+            return ModelUsage(
+                input_tokens=sent - cached,
+                input_tokens_cache_read=cached,
+                output_tokens=received,
+                total_tokens=others.get("total_tokens") or 0,
+            )
     return None
 
 
-def _estimate(messages: list[ChatMessage], output: ModelOutput | None) -> tuple[int, int]:
-    """For a provider that does not say, so that the cap still holds."""
+def _estimate(messages: list[ChatMessage], output: ModelOutput | None) -> Spent:
+    """For a provider that does not say, so that the limits still hold."""
     sent, received = sum(len(each.text) for each in messages), output.completion if output else ""
-    return sent // _CHARACTERS_PER_TOKEN, len(received) // _CHARACTERS_PER_TOKEN
+    return Spent(0, 0, sent // _CHARACTERS_PER_TOKEN, len(received) // _CHARACTERS_PER_TOKEN)
 
 
 def _is_no_connection(error: BaseException | None) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from fogtable.core.answers import final_answer
+from fogtable.core.answers import read_moves
+from fogtable.core.answers.notation import Notation
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.evaluation import Evaluation
 from fogtable.core.game import Json
@@ -31,6 +32,10 @@ _BATCH_BY_TEXT = (
     f"{_BATCH} Think first if you wish, then end with one line that holds the word ANSWER, a "
     "colon, and your moves as a JSON list of objects."
 )
+_FOR_THE_FORM = (
+    "You replied, and this is how your reply ended:\n\n{said}\n\nIt could not be read. {error}\n"
+    "Do not work it out again. Send only that answer, as one line in the form above."
+)
 
 
 class Refusal(NamedTuple):
@@ -38,6 +43,8 @@ class Refusal(NamedTuple):
     """None if the reply held no move."""
     text: str
     error: str
+    is_of_form: bool = False
+    """No move could be made out, although the reply was whole."""
 
     def shown(self) -> str:
         """The move, or failing that the words, in short."""
@@ -63,6 +70,7 @@ class Reply(NamedTuple):
     problem: str = ""
     text: str = ""
     spent: Spent = Spent(calls=1)
+    is_cut_off: bool = False
 
 
 Player = Callable[[Turn], Reply]
@@ -82,6 +90,10 @@ class Dialogue:
         """Each kind of move, with the JSON schema of its other fields."""
         return self._evaluation.action_schemas()
 
+    @cached_property
+    def _notation(self) -> Notation:
+        return self._evaluation.notation()
+
     @property
     def system(self) -> str | None:
         game, settings = self._game, self._settings
@@ -96,6 +108,9 @@ class Dialogue:
     def prompt(self, turn: Turn) -> str:
         """The position, and what went wrong with any earlier replies to it."""
         parts = [self._game.text(turn.view)]
+        if owes_form(self._evaluation, self._settings, turn.refused):
+            said, error = excerpt(turn.refused[-1].text), turn.refused[-1].error
+            return f"{parts[0]}\n\n{_FOR_THE_FORM.format(said=said, error=error)}"
         for refusal in turn.refused:
             tried = "Your reply" if refusal.action is None else f"Your move {refusal.shown()}"
             parts.append(f"{tried} was refused: {refusal.error}")
@@ -114,7 +129,7 @@ class Dialogue:
                 raise malformed(f"The moves of one reply have at most {MAX_REPLY_BYTES:,} bytes.")
         except Rejected as error:
             cut = "It was cut off at the length limit, before its final answer."
-            return Reply([], cut if is_cut_off else error.message, text)
+            return Reply([], cut if is_cut_off else error.message, text, is_cut_off=is_cut_off)
         except RecursionError:
             return Reply([], "Its move is nested too deeply.", text)
         return Reply(actions, text=text)
@@ -131,7 +146,9 @@ class Dialogue:
         # Outside a batch, further calls were chosen without seeing what the first one does.
         for name, arguments in calls if self._settings.batch else calls[:1]:
             takes_key = key in self.schemas.get(name, {}).get("properties", ())
-            actions.append({**(arguments or {}), **({} if takes_key else {key: name})})
+            actions.append(
+                self._notation.renamed(arguments or {}) | ({} if takes_key else {key: name})
+            )
         return actions
 
     def _marked(self, text: str, is_cut_off: bool) -> list[Json]:
@@ -140,14 +157,16 @@ class Dialogue:
             # The chat template may have opened its reasoning, so any ANSWER may be a draft.
             raise malformed("It was cut off.")
         try:
-            answer = final_answer(text)
-            actions: list[Any] = answer if isinstance(answer, list) else [answer]
-            if not all(isinstance(action, dict) for action in actions):
-                raise malformed("A move after ANSWER must be a JSON object.")
+            return read_moves(text, self._notation)
         except Rejected as error:
-            cause = "It calls no tool." if self._settings.tools else error.message
+            cause = f"{'It calls no tool. ' * self._settings.tools}{error.message}"
             raise malformed(f"It holds no move. {cause}") from None
-        return actions
+
+
+def owes_form(evaluation: Evaluation, settings: Settings, refused: Sequence[Refusal]) -> bool:
+    """A puzzle has no retries, but an answer that cannot be read is asked for once more."""
+    is_last = len(refused) == settings.retries + 1
+    return evaluation.is_puzzle and is_last and refused[-1].is_of_form
 
 
 def excerpt(text: str) -> str:

@@ -22,6 +22,7 @@ from fogtable.evals.referee.dialogue import (
     Reply,
     Turn,
     excerpt,
+    owes_form,
 )
 from fogtable.evals.referee.seating import seating
 from fogtable.evals.results import Spent
@@ -142,7 +143,7 @@ class Trial:
         if not 0 < len(reply.actions) <= most:
             wanted = f"from 1 to {most} moves" if self.settings.batch else "one move"
             problem = reply.problem or f"It holds {len(reply.actions)} moves. Send {wanted}."
-            return Refusal(None, reply.text, problem)
+            return Refusal(None, reply.text, problem, is_of_form=not reply.is_cut_off)
         agent, faced, text = self.agents[seat], self.match.position, reply.text
         for action in map(self._named, reply.actions):
             is_first = self.match.position is faced
@@ -150,7 +151,9 @@ class Trial:
                 self._act(_with_comment(action, text))
             except Rejected as error:
                 if is_first or not _was_overtaken(faced, action, error):
-                    return Refusal(action, reply.text, error.message)
+                    return Refusal(
+                        action, reply.text, error.message, error.code == "invalid_request"
+                    )
                 continue
             agent.moves, text = agent.moves + 1, ""
             agent.refused.clear()
@@ -189,11 +192,9 @@ class Trial:
     def _reason_to_stop(self, seat: int) -> str | None:
         agent, settings = self.agents[seat], self.settings
         if len(agent.refused) > settings.retries:
-            return "illegal_moves"
+            return None if owes_form(self.evaluation, settings, agent.refused) else "illegal_moves"
         if agent.moves >= settings.max_moves:
             return "move_cap"
-        if agent.spent.tokens >= settings.max_tokens:
-            return "token_cap"
         if not agent.refused and (position := self.evaluation.repeatable(self.match.view(seat))):
             agent.positions[position] += 1
             if agent.positions[position] >= MAX_REPETITIONS:

@@ -20,7 +20,7 @@ _COLUMNS = (
     *("index", "seat", "won", "ending", "lost_by", "stopped_by", "luck_free", "blunders", "graded"),
     *("moves", "illegal_moves", "input_tokens", "output_tokens", "baseline_won"),
     *("baseline_luck_free", "last_illegal_reply", "last_illegal_error", "abandoned", "level"),
-    *("reward", "blind_reward", "calls", "cut_off"),
+    *("reward", "blind_reward", "calls", "cut_off", "cache_read_tokens", "cache_write_tokens"),
 )
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 

@@ -1,6 +1,5 @@
 """The games that a report shows: the worst mistakes, and links to replays and transcripts."""
 
-import json
 from bisect import insort
 from collections.abc import Iterator
 from itertools import islice
@@ -8,7 +7,6 @@ from typing import NamedTuple
 
 from fogtable.core.errors import Rejected
 from fogtable.core.evaluation import Drawing, Mistake, Scene
-from fogtable.core.game import Json
 from fogtable.core.match import Match
 from fogtable.core.position import Move, Position
 from fogtable.core.record import replay
@@ -79,7 +77,7 @@ class Games:
     def replay(self, sheet: Scoresheet, place: int = 0) -> str | None:
         """Writes a game's replay, unless its `place` in a list is too far down. Gives the link."""
         run, link = self._run, f"replays/{sheet.index}.html"
-        if place >= _REPLAYS or not (record := self._record(sheet.index)):
+        if place >= _REPLAYS or not (record := self._run.record(sheet.index)):
             return None
         if not is_fresh(run.path / link, run.files(sheet.index).record):
             agents = {result.seat: self.names[entrant] for entrant, result in sheet.seated}
@@ -96,17 +94,10 @@ class Games:
             (run.path / link).write_text(page, "utf-8")
         return link
 
-    def _record(self, index: int) -> Json:
-        try:
-            record: Json = json.loads(self._run.files(index).record.read_bytes())
-        except (OSError, ValueError):
-            return {}  # Records are bulky, so people delete them. The figures do not need them.
-        return record
-
     def _card(self, fault: Fault, mistake: Mistake) -> Card | None:
         game, evaluation = self._run.suite.game, self._run.suite.evaluation
         try:
-            match = replay(self._record(fault.sheet.index), game)
+            match = replay(self._run.record(fault.sheet.index), game)
         except Rejected:
             return None
         faced = mistake.action - 1 if mistake.chosen_after is None else mistake.chosen_after

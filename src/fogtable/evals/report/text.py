@@ -18,6 +18,7 @@ from fogtable.evals.measures import (
 from fogtable.evals.statistics.tally import finest_measure, score_in
 
 _CAPS = {"move_cap": "--max-moves", "token_cap": "--max-tokens"}
+"""Only a game from an earlier release was lost to the second."""
 
 
 class Figure(NamedTuple):
@@ -54,10 +55,10 @@ def cautions(summaries: Sequence[Json]) -> Iterator[str]:
     for cap, option in _CAPS.items():
         if capped := sum(each["stopped"].get(cap, 0) for each in summaries):
             yield f"Stopped by {option}, and counted as lost: {count(capped, 'game')}."
-    if cut_off := sum(each["cut_off"] or 0 for each in summaries):
+    if cut_off := sum(each["cut_off"] or 0 for each in summaries if each["illegal_moves"]):
         yield (
-            f"Replies cut off at their length limit: {cut_off:,}. "
-            "To give the model more room, raise -G max_tokens."
+            f"Replies cut off: {cut_off:,}. One that meets a limit of yours is an illegal move, so "
+            "if you set one, raise -G max_tokens."
         )
 
 
@@ -132,7 +133,9 @@ def _conduct(summary: Json) -> Iterator[Figure]:
     if calls and (spent or calls != summary["moves"] + summary["illegal_moves"]):
         yield Figure("Calls", f"{calls:,}", f"{summary['moves'] / calls:.1f} legal moves each")
     if spent:
-        yield Figure("Tokens", f"{spent:,}", f"{tokens['input']:,} in, {tokens['output']:,} out")
+        cached = f" ({read:,} from the cache)" if (read := tokens["cache_read"]) else ""
+        remark = f"{tokens['input']:,} in{cached}, {tokens['output']:,} out"
+        yield Figure("Tokens", f"{spent:,}", remark)
     if (cost := summary["cost"]) is not None:
         yield Figure("Cost", dollars(cost), "")
 

@@ -28,10 +28,12 @@ class StoredReply(NamedTuple):
     seat: int | None = None
     message: Json | None = None
     """The whole reply, in Inspect's form, if later prompts repeat it."""
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
 
     @property
     def spent(self) -> Spent:
-        return Spent(self.calls, self.cut_off, self.input_tokens, self.output_tokens)
+        return Spent(*(getattr(self, name) for name in Spent._fields))
 
 
 _REPLY = TypeAdapter(tuple[str, StoredReply])

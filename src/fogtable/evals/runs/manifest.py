@@ -11,10 +11,11 @@ from fogtable import __version__
 from fogtable.core.english import count
 from fogtable.core.errors import damaged, malformed
 from fogtable.evals.runs.jsonl import checked, parse, write
-from fogtable.evals.settings import MAX_GAMES, Settings
+from fogtable.evals.settings import CALLABLE, MAX_GAMES, Settings
 from fogtable.evals.suites import stored_name
 
-_MAX_BYTES = 2**24
+_MAX_BYTES = 2**26
+_MAY_CHANGE = {"fingerprint", "imports", "price", "max_tokens"}
 
 
 class _Format(NamedTuple):
@@ -31,14 +32,18 @@ _TOURNAMENT = _Format("fogtable.tournament", 2, "fogtable tournament")
 class Manifest(BaseModel):
     games: int = Field(ge=1, le=MAX_GAMES)
     entrants: list[Settings] = Field(min_length=1)
+    in_order: bool = False
+    """Whether a game counts only once all before it are finished. Where a run is cut short, the
+    games that were left are the long ones, and so more often wins."""
 
 
 def read_manifest(folder: Path) -> Manifest:
     path = folder / "run.json"
     if not path.is_file():
         raise malformed(f"{folder} is not a run: it has no run.json. {_RUN.command} makes one.")
-    with path.open("rb") as file:
-        data = parse(file.read(_MAX_BYTES), str(path))
+    if path.stat().st_size > _MAX_BYTES:
+        raise damaged(f"{path} is damaged: it is larger than {_MAX_BYTES >> 20} MiB.")
+    data = parse(path.read_bytes(), str(path))
     named = data.get("format") if isinstance(data, dict) else None
     found = next((each for each in (_RUN, _TOURNAMENT) if each.name == named), None)
     if not found:
@@ -73,10 +78,9 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
     draft.replace(folder / "run.json")
 
 
-def resumed(
+def check_resumable(
     folder: Path, stored: Sequence[Settings], asked: Sequence[Settings], same_agent: bool
-) -> list[Settings]:
-    """The settings with which to go on in a folder that has results, or `Rejected`."""
+) -> None:
     if (was := _format_of(stored)) is not (now := _format_of(asked)):
         raise malformed(f"{folder} was made by {was.command}, not by {now.command}.")
     if len(stored) != len(asked):
@@ -84,10 +88,8 @@ def resumed(
             f"{folder} holds a tournament of {count(len(stored), 'agent')}. "
             "Repeat its agents to resume it, or give --out a new folder."
         )
-    pairs = list(zip(stored, asked, strict=True))
-    for before, after in pairs:
+    for before, after in zip(stored, asked, strict=True):
         _check_unchanged(folder, before, after, same_agent)
-    return [new.model_copy(update={"price": new.price or old.price}) for old, new in pairs]
 
 
 def _format_of(entrants: Sequence[Settings]) -> _Format:
@@ -100,7 +102,7 @@ def _check_unchanged(folder: Path, stored: Settings, asked: Settings, same_agent
         "the prompt was another"
         if name == "prompt"
         else f"{name} was {json.dumps(before[name])}, not {json.dumps(value)}"
-        for name, value in asked.model_dump(exclude={"fingerprint", "imports", "price"}).items()
+        for name, value in asked.model_dump(exclude=_MAY_CHANGE).items()
         if value != before[name]
     ]
     if changes:
@@ -108,6 +110,8 @@ def _check_unchanged(folder: Path, stored: Settings, asked: Settings, same_agent
             f"{folder} holds a run with other settings: {'; '.join(changes)}. "
             "Repeat its settings to resume it, or give --out a new folder."
         )
+    if asked.fingerprint == CALLABLE and stored.fingerprint:  # Older folders hold a digest.
+        return
     if stored.fingerprint != asked.fingerprint:
         subject = "The agent's file or model arguments have"
     elif stored.imports not in (None, asked.imports):

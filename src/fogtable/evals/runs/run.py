@@ -10,7 +10,7 @@ transcripts/N.jsonl  all that was said to a model in game N, and by it
 import json
 import time
 from array import array
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -19,15 +19,17 @@ from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from fogtable.core.errors import damaged, malformed
+from fogtable.core.game import Json
 from fogtable.evals.referee.seating import seating
 from fogtable.evals.results import Finished, Result, Scoresheet, Spent
 from fogtable.evals.runs.exchanges import read_replies
 from fogtable.evals.runs.jsonl import appending, read_lines, write
-from fogtable.evals.runs.manifest import Manifest, read_manifest, resumed, write_manifest
+from fogtable.evals.runs.manifest import Manifest, check_resumable, read_manifest, write_manifest
 from fogtable.evals.settings import Settings, suite_of
 
 _ABSENT = -1
-_LINE_OF_ONE, _LINE_OF_SEVERAL = TypeAdapter(Result), TypeAdapter(Scoresheet)
+_LINE_OF_ONE: TypeAdapter[Any] = TypeAdapter(Result)
+_LINE_OF_SEVERAL: TypeAdapter[Any] = TypeAdapter(Scoresheet)
 
 
 class GameFiles(NamedTuple):
@@ -47,39 +49,71 @@ class Run:
         self.suite = suite_of(self.settings)
         self.is_tournament = len(self.entrants) > 1
         self.has_payoffs = False
-        self._line: TypeAdapter[Any] = _LINE_OF_SEVERAL if self.is_tournament else _LINE_OF_ONE
+        self._line = _LINE_OF_SEVERAL if self.is_tournament else _LINE_OF_ONE
         self._log = path / "games.jsonl"
         self._file: IO[bytes] | None = None
         self._synced = 0.0
         self._offsets = array("q", [_ABSENT]) * self.games
-        self.finished = 0
+        self.played = 0
+        """Finished games, whether or not they count yet."""
+        self.spent = [Spent()] * len(self.entrants)
+        """By each entrant, in those games."""
+        self._manifest = manifest
         for offset, line in read_lines(self._log, self._line):
             self._note(_as_sheet(line), offset)
+        self._count()
 
     @property
     def unfinished(self) -> int:
         return self.games - self.finished
 
-    def has(self, index: int) -> bool:
+    @property
+    def in_order(self) -> bool:
+        return self._manifest.in_order
+
+    def holds(self, index: int) -> bool:
         return index < self.games and self._offsets[index] != _ABSENT
 
-    def missing(self) -> Generator[int]:
-        return (index for index in range(self.games) if not self.has(index))
+    def has(self, index: int) -> bool:
+        """Whether the game counts."""
+        return index < self._counted and self.holds(index)
 
-    def sheets(self) -> Iterator[Scoresheet]:
-        """The finished games, in the order they were dealt."""
-        if not self.finished:
+    def save(self, in_order: bool) -> None:
+        """Writes run.json. Only within `writing`."""
+        self._manifest.in_order = in_order
+        write_manifest(self.path, self._manifest)
+        self._count()
+
+    def _count(self) -> None:
+        is_cut_short = self.in_order and self.played < self.games
+        self._counted = self._offsets.index(_ABSENT) if is_cut_short else self.games
+        self.finished = min(self._counted, self.played)
+
+    def sheets(self, indices: Iterable[int] | None = None) -> Iterator[Scoresheet]:
+        """By default the games that count, in the order they were dealt."""
+        if not self.played:
             return
         with self._log.open("rb") as file:
-            for offset in self._offsets:
-                if offset != _ABSENT:
-                    file.seek(offset)
-                    yield _as_sheet(self._line.validate_python(json.loads(file.readline())))
+            for index in filter(self.holds, range(self._counted) if indices is None else indices):
+                file.seek(self._offsets[index])
+                yield _as_sheet(self._line.validate_python(json.loads(file.readline())))
+
+    def record(self, index: int) -> Json:
+        try:
+            record: Json = json.loads(self.files(index).record.read_bytes())
+        except (OSError, ValueError):
+            return {}  # Records are bulky, so people delete them. The figures do not need them.
+        return record
 
     def unfinished_spending(self) -> Iterator[tuple[int, Spent]]:
-        """What the replies in unfinished games took, each with its entrant's number."""
+        """What the games that do not count took, each part with its entrant's number."""
+        for sheet in self.sheets(range(self._counted, self.games)):
+            yield from ((entrant, result.spent) for entrant, result in sheet.seated)
+        yield from self.stored_replies()
+
+    def stored_replies(self) -> Iterator[tuple[int, Spent]]:
         for path in self.path.glob("replies/*.jsonl"):
-            if path.stem.isdecimal() and (n := int(path.stem)) < self.games and not self.has(n):
+            if path.stem.isdecimal() and (n := int(path.stem)) < self.games and not self.holds(n):
                 seats = seating(self.suite, self.settings.seed, n, len(self.entrants))
                 for _, reply in read_replies(path):
                     yield seats.index(reply.seat) if self.is_tournament else 0, reply.spent
@@ -92,9 +126,11 @@ class Run:
         )
 
     def add(self, finished: Finished) -> None:
-        """Only within `writing`."""
-        assert self._file
+        """Only after `save`."""
         sheet, files = finished.sheet, self.files(finished.sheet.index)
+        if not self._file:
+            files.record.parent.mkdir(exist_ok=True)
+            self._file = appending(self._log)
         # A bot's games cost less than a sync each. They survive a crash without one.
         with files.record.open("wb") as file:
             write(file, finished.record, sync=sheet.is_paid)
@@ -106,7 +142,7 @@ class Run:
         files.replies.unlink(missing_ok=True)
 
     def _note(self, sheet: Scoresheet, offset: int) -> None:
-        if self.has(sheet.index):
+        if self.holds(sheet.index):
             raise damaged(
                 f"{self._log} is damaged: two of its lines have the index {sheet.index}. "
                 "Delete the one that does not belong."
@@ -115,7 +151,9 @@ class Run:
             raise damaged(f"Game {sheet.index} of {self.path} has another number of agents.")
         if sheet.index < self.games:
             self._offsets[sheet.index] = offset
-            self.finished += 1
+            self.played += 1
+            for entrant, result in sheet.seated:
+                self.spent[entrant] = self.spent[entrant].plus(result.spent)
             self.has_payoffs |= any(each.figure("payoff") is not None for _, each in sheet.seated)
 
 
@@ -127,21 +165,26 @@ def _as_sheet(line: Result | Scoresheet) -> Scoresheet:
 def writing(
     path: Path, entrants: Sequence[Settings], games: int, same_agent: bool = False
 ) -> Iterator[Run]:
-    """Starts, resumes or extends the run in a folder, and keeps other processes out of it."""
+    """Opens a folder to start, resume or extend its run, and keeps other processes out of it.
+
+    No result or setting changes before `Run.save`.
+    """
     with _holding(path):
+        manifest = Manifest(games=games, entrants=list(entrants))
         if (path / "run.json").exists():
-            stored = read_manifest(path).entrants
+            stored = read_manifest(path)
             if _has_progress(path):
-                entrants = resumed(path, stored, entrants, same_agent)
-            elif stored != entrants:  # What is there is other agents' failed attempts.
+                check_resumable(path, stored.entrants, entrants, same_agent)
+                manifest.in_order = stored.in_order
+            elif stored.entrants != entrants:  # What is there is other agents' failed attempts.
                 for leftover in [*path.glob("replies/*"), *path.glob("transcripts/*")]:
                     leftover.unlink()
-        manifest = Manifest(games=games, entrants=list(entrants))
-        run = Run(path, manifest)  # A damaged run is refused before anything is written.
-        write_manifest(path, manifest)
-        (path / "records").mkdir(exist_ok=True)
-        with appending(run._log) as run._file:
+        run = Run(path, manifest)
+        try:
             yield run
+        finally:
+            if run._file:
+                run._file.close()
 
 
 @contextmanager

@@ -21,7 +21,7 @@ from fogtable.evals.statistics.tally import Tally, finest_measure
 MAX_RUNS = 200
 MOST_ABANDONED = 0.05
 
-_LIMITS = ("retries", "max_moves", "max_tokens")
+_LIMITS = ("retries", "max_moves")
 
 
 class Pair(Difference):
@@ -158,7 +158,7 @@ def _missing_games(runs: Sequence[Run], shared: int) -> Iterator[str]:
     others = "the other run" if len(runs) == 2 else "another run"
     for run in runs:
         if run.unfinished:
-            yield f"{run.path} lacks {run.unfinished:,} of its games, and long games end last."
+            yield f"{run.path} lacks {run.unfinished:,} of its games."
         if extra := run.finished - shared:
             yield f"Left out, since {others} lacks them: {extra:,} of {run.path}'s games."
 

@@ -30,6 +30,7 @@ Estimate = tuple[float, list[float]]
 """A score and its interval."""
 
 _COUNTS = ("moves", "illegal_moves", "abandoned", *Spent._fields)
+_TOKENS = ("input", "output", "cache_read", "cache_write")
 _BASELINE = {WIN_RATE: "baseline_won", LUCK_FREE: "baseline_luck_free", PAYOFF: "baseline_payoff"}
 _SCORE_KEYS = {LUCK_FREE.name: "score", REWARD.name: "mean", BLUNDER_RATE.name: "rate"}
 
@@ -86,7 +87,7 @@ class Tally:
 
     def figures(self) -> Json:
         """The part of a summary that the results alone decide."""
-        counts = self._counts
+        counts = {name: None if name in self._unknown else self._counts[name] for name in _COUNTS}
         return {
             **self._scores(self._own),
             "games": self._endings.total(),
@@ -99,8 +100,8 @@ class Tally:
             "endings": dict(self._endings.most_common()),
             "deaths": dict(self._deaths.most_common()),
             "stopped": dict(self._stopped.most_common()),
-            **{n: None if n in self._unknown else counts[n] for n in ("calls", "cut_off")},
-            "tokens": {"input": counts["input_tokens"], "output": counts["output_tokens"]},
+            **{name: counts[name] for name in ("calls", "cut_off")},
+            "tokens": {name: counts[f"{name}_tokens"] for name in _TOKENS},
             "baseline": self._best(),
         }
 

@@ -112,8 +112,8 @@ def _failures(evaluation: Evaluation, standing: Json) -> Iterator[str]:
     yield from filter(None, (find(run) for find in evaluation.findings.values()))
     if illegal := run["illegal_moves"]:
         yield f"Illegal moves: {illegal:,}, beside {count(run['moves'], 'legal one')}."
-    if cut_off := run["cut_off"]:
-        yield f"Replies cut off: {cut_off:,}, so raise -G max_tokens."
+        if cut_off := run["cut_off"]:
+            yield f"Replies cut off: {cut_off:,}."
     for measure in filter(is_fault, own_measures(evaluation)):
         if total := run[measure.name]:
             yield f"{measure.label}: {total:,.10g}."

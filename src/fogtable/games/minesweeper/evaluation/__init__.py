@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
+from fogtable.core.answers.notation import Notation
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
 from fogtable.core.evaluation import MAX_MOVES, Drawing, Evaluation, Figures, Refused, Scene, Suite
@@ -14,7 +15,7 @@ from fogtable.games.minesweeper.evaluation.figures import MEASURES, figures_of, 
 from fogtable.games.minesweeper.evaluation.luck import Luck
 from fogtable.games.minesweeper.review.report import BLUNDERS
 from fogtable.games.minesweeper.rules.config import Config, read_config
-from fogtable.games.minesweeper.rules.play import Action
+from fogtable.games.minesweeper.rules.play import NOTATION, Action
 from fogtable.games.minesweeper.view import View
 
 
@@ -61,6 +62,9 @@ class MinesweeperEvaluation(Evaluation):
         for schema in schemas.values():
             del schema["properties"]["flagged"]  # The rules that a model reads only toggle.
         return schemas
+
+    def notation(self) -> Notation:
+        return NOTATION
 
     def explain_no_effect(self, view: View, action: Action) -> str:
         cell, shown = f"(x={action.x}, y={action.y})", view.rows[action.y][action.x]

@@ -9,18 +9,20 @@ import pydantic
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
-from fogtable.core.answers import final_answer
+from fogtable.core.answers import read_moves
+from fogtable.core.answers.notation import Notation
 from fogtable.core.errors import Rejected, illegal, malformed
 from fogtable.core.game import Json
 from fogtable.core.validation import quote, read
 from fogtable.games.minesweeper.puzzles.fairness import ASKED, PENALTY
 from fogtable.games.minesweeper.puzzles.levels import Level
 from fogtable.games.minesweeper.puzzles.prompt import write_prompt
-from fogtable.games.minesweeper.rules.play import Action, read_action
+from fogtable.games.minesweeper.rules.play import NOTATION, Action, read_action
 from fogtable.games.minesweeper.view import View
 
 Task = Literal["safest", "odds"]
 TASKS: tuple[Task, ...] = get_args(Task)
+NOTATIONS = {"safest": NOTATION, "odds": Notation(numbers="chances")}
 Place = tuple[int, int]
 """x and y."""
 Chances = Annotated[
@@ -58,12 +60,16 @@ class Puzzle:
         said = {"chances": self.chances} if self.task == "odds" else {"x": x, "y": y}
         return f"ANSWER: {json.dumps(said)}"
 
-    def reward(self, reply: object) -> float:
-        """From 0 to 1. A reply with no answer that can be read earns 0."""
+    def reward(self, reply: object, prompt: str = "") -> float:
+        """From 0 to 1. A reply with no answer that can be read earns 0.
+
+        Give the `prompt` as the model had it, if its chat template may have opened reasoning.
+        """
         try:
-            said = final_answer(reply) if isinstance(reply, str) else None
-            if isinstance(said, list) and len(said) == 1:  # as an evaluation takes it
-                said = said[0]
+            moves = (
+                read_moves(reply, NOTATIONS[self.task], prompt) if isinstance(reply, str) else []
+            )
+            said = moves[0] if len(moves) == 1 else None
             if self.task == "odds":
                 return odds_reward(self, read_chances(said))
             return safest_reward(self, read_pick(said))

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, NotRequired, get_args
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
+from fogtable.core.answers.notation import Notation
 from fogtable.core.chance import Chance
 from fogtable.core.errors import illegal, malformed
 from fogtable.core.game import Event, Json
@@ -46,6 +47,7 @@ class MinesweeperAction(TypedDict):
 
 _WIRE = TypeAdapter(MinesweeperAction)
 _TYPES = get_args(ActionType)
+NOTATION = Notation("type", _TYPES, {"x": "x", "col": "x", "column": "x", "y": "y", "row": "y"})
 
 
 def read_action(data: Mapping[str, Any]) -> Action:

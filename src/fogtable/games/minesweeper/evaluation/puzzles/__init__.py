@@ -5,6 +5,9 @@ from fogtable.core.match import Match, new_match
 from fogtable.games.minesweeper.evaluation.puzzles.games import OddsPuzzle, PuzzleGame, SafestPuzzle
 from fogtable.games.minesweeper.puzzles.supply import make_puzzle
 
+_SEED = "evaluation"
+"""Not a number, which someone would choose for a training set."""
+
 
 class PuzzleSuite(Suite):
     def deal(self, seed: str, index: int) -> Match:
@@ -15,7 +18,7 @@ class PuzzleSuite(Suite):
 
 
 PUZZLE_SUITES = (
-    PuzzleSuite("puzzles", SafestPuzzle(), {}, max_moves=1),
-    PuzzleSuite("puzzles-deep", SafestPuzzle(), {"level": "deep"}, max_moves=1),
-    PuzzleSuite("puzzles-odds", OddsPuzzle(), {"level": "deep"}, max_moves=1),
+    PuzzleSuite("puzzles", SafestPuzzle(), {}, max_moves=1, seed=_SEED),
+    PuzzleSuite("puzzles-deep", SafestPuzzle(), {"level": "deep"}, max_moves=1, seed=_SEED),
+    PuzzleSuite("puzzles-odds", OddsPuzzle(), {"level": "deep"}, max_moves=1, seed=_SEED),
 )

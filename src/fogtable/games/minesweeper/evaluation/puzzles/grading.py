@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
+from fogtable.core.answers.notation import Notation
 from fogtable.core.english import count
 from fogtable.core.errors import malformed
 from fogtable.core.evaluation import (
@@ -24,13 +25,14 @@ from fogtable.games.minesweeper.evaluation.puzzles import plot
 from fogtable.games.minesweeper.odds.proof import Proof, name_cell, name_proof, prove
 from fogtable.games.minesweeper.puzzles.fairness import ASKED, suspects
 from fogtable.games.minesweeper.puzzles.levels import StudiedBoard
-from fogtable.games.minesweeper.puzzles.puzzle import Place, Puzzle, odds_reward
+from fogtable.games.minesweeper.puzzles.puzzle import NOTATIONS, Place, Puzzle, Task, odds_reward
 from fogtable.games.minesweeper.review.report import percent
 from fogtable.games.minesweeper.rules.board import COVERED
 from fogtable.games.minesweeper.rules.play import Action
 
 
 class PuzzleEvaluation(Evaluation):
+    task: ClassVar[Task]
     is_puzzle = True
     css = drawing.CSS + plot.CSS + ".board .proof { stroke-width: 1.2; }"
 
@@ -39,6 +41,9 @@ class PuzzleEvaluation(Evaluation):
             raise malformed("The config of a puzzle suite has one key: level.")
         level = self.game.read_config({**suite.config, **changes}).level
         return replace(suite, config={"level": level})
+
+    def notation(self) -> Notation:
+        return NOTATIONS[self.task]
 
     def figures(self, match: Match, seat: int, refused: Sequence[Refused]) -> Figures:
         assert match.outcome
@@ -55,6 +60,8 @@ class PuzzleEvaluation(Evaluation):
 
 
 class SafestEvaluation(PuzzleEvaluation):
+    task = "safest"
+
     def draw(self, scene: Scene) -> Drawing:
         position, (_, x, y, _) = StudiedBoard(scene.view), scene.action
         best = sorted(map(position.shape.xy, position.best))
@@ -80,6 +87,8 @@ class SafestEvaluation(PuzzleEvaluation):
 
 
 class OddsEvaluation(PuzzleEvaluation):
+    task = "odds"
+
     def draw(self, scene: Scene) -> Drawing:
         view, asked = scene.view
         marks = "".join(mark(x, y, "accent") for x, y in asked)
