@@ -1,6 +1,8 @@
 """A plug-in's own suites and measures, beside the built-in games'."""
 
 import csv
+import re
+import runpy
 from dataclasses import replace
 
 import pytest
@@ -12,7 +14,7 @@ from fogtable.evals import suites
 from fogtable.evals.report.comparison import comparison_text
 from fogtable.evals.report.text import summary_text
 from fogtable.evals.statistics.compare import compare_runs, open_runs
-from tests.example import LiarsDice
+from tests.example import EXAMPLE, GUIDE, LiarsDice
 
 BIDS = Measure("bids", "Bids made", "total", "lower")
 
@@ -79,6 +81,17 @@ def test_a_declared_figure_and_a_reward_are_shown_beside_the_win_rate(install, t
     scores = [each["score"] for each in comparison["ranking"]]
     assert scores == sorted(run["bids"] / 4 for run in runs.values())
     assert comparison_text(Counting(game), comparison).startswith("Bids made on the same 4 deals")
+
+
+def test_the_guides_suite_and_measure_reach_a_summary_and_inspect(install):
+    tasks = pytest.importorskip("fogtable.evals.inspect_tasks")
+    blocks = re.findall("```python\n(.*?)```", GUIDE.read_text("utf-8"), re.S)
+    names = runpy.run_path(str(EXAMPLE / "liars_dice.py"))
+    exec(next(block for block in blocks if "Measure(" in block), names)
+    install(game := names["MeasuredLiarsDice"]())
+    summary = fogtable.evaluate("cautious", "liars_dice/duel", 4)
+    metrics = dict(tasks._flat(names["DiceEvaluation"](game), summary))
+    assert metrics["bids_high"] > metrics["bids"] == summary["bids"]["mean"] > 0
 
 
 @pytest.mark.parametrize(
