@@ -125,6 +125,7 @@ def tournament(
     """Play agents against each other, with rotating seats and a new deal for each game."""
     from fogtable.evals.api import plan_tournament
 
+    del sys.argv[1:]  # Python hands it to each worker, and it holds the seed.
     _play(partial(plan_tournament, agent, find_game(game)), **options)
 
 
@@ -175,7 +176,6 @@ def _play(plan: Callable[..., list["Plan"]], out: Path, as_json: bool, **options
     from fogtable.evals.report.text import summary_text
     from fogtable.evals.runner import RESUME, play_runs
 
-    del sys.argv[1:]  # Python hands it to each worker, and it holds the seed.
     for name, flag in (("config", "--config"), ("model_args", "-M"), ("generate", "-G")):
         options[name] = read_pairs(flag, options[name])
     for name, read in (("prompt", read_prompt), ("price", read_price), ("budget", read_budget)):
