@@ -8,14 +8,13 @@ The standings are made up, to spread the scores.
 import random
 from itertools import islice
 
-from fogtable.service.accounts.users import house_bot
-from fogtable.service.ids import new_id
-from fogtable.service.ratings.scores import interval
-from fogtable.service.tables import lifecycle
-from fogtable.service.tables.request import TableRequest, lay_table
+from fogtable.service import lifecycle
+from fogtable.service.accounts import house_bot
+from fogtable.service.lifecycle import TableRequest, lay_table
+from fogtable.service.ratings import interval
 from fogtable.store import open_store
 from fogtable.store.accounts import User
-from fogtable.store.database import Statement, now
+from fogtable.store.database import Statement, new_id, now
 from fogtable.store.standings import Standing
 
 BOT = house_bot("solver")

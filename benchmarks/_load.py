@@ -14,7 +14,7 @@ import psutil
 from fogtable import new_match
 from fogtable.games.minesweeper.odds import exact_odds
 from fogtable.games.minesweeper.rules.board import find
-from fogtable.service.tables.moves import MAX_BATCH
+from fogtable.service.commands import MAX_BATCH
 
 CONNECTIONS = 32
 

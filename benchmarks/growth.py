@@ -19,8 +19,8 @@ import psutil
 
 from benchmarks._crowd import BOT, OCCASIONAL, REGULAR, fill, player
 from benchmarks._load import fetch, per_cpu_second, play, tokens_for
-from fogtable.service.accounts.directory import Directory
-from fogtable.service.tables.lists import PAGE_SIZE, STATUSES, Lists, read_filter
+from fogtable.service.accounts import Directory
+from fogtable.service.lists import PAGE_SIZE, STATUSES, Lists, read_filter
 from fogtable.store import is_postgres, open_store
 from fogtable.store.postgres_connect import connect
 from fogtable.store.transfer import copy_to_postgres

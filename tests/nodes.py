@@ -3,8 +3,8 @@
 import asyncio
 
 from fogtable.runtime.workers import Workers
+from fogtable.service.lifecycle import TableRequest
 from fogtable.service.node import run_node
-from fogtable.service.tables.request import TableRequest
 
 
 def start_node(location, limited=False, **options):

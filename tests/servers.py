@@ -10,7 +10,7 @@ from pathlib import Path
 
 import httpx2
 
-from fogtable.service.accounts.users import Accounts
+from fogtable.service.accounts import Accounts
 from fogtable.store import open_store
 
 COMMAND = [sys.executable, "-m", "fogtable"]

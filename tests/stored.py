@@ -4,9 +4,9 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
-from fogtable.service.accounts.users import house_bot
-from fogtable.service.tables import lifecycle
-from fogtable.service.tables.request import TableRequest, lay_table
+from fogtable.service import lifecycle
+from fogtable.service.accounts import house_bot
+from fogtable.service.lifecycle import TableRequest, lay_table
 from fogtable.store import open_store
 from fogtable.store.accounts import User
 

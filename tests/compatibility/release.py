@@ -10,7 +10,7 @@ from unittest.mock import patch
 import apsw
 
 import fogtable
-from fogtable.service.tables import request
+from fogtable.service import lifecycle
 from fogtable.store.matches import CHECKPOINT_VERSIONS
 from fogtable.store.transfer import back_up
 from tests.compatibility.surface import surface
@@ -26,7 +26,7 @@ async def begin_games_that_never_time_out(database):
     async with start_node(database) as node:
         await node.accounts.adopt(TOKEN, NAME)
         user = await node.accounts.authenticate(TOKEN)
-        with patch.object(request, "TURN_SECONDS", A_CENTURY):
+        with patch.object(lifecycle, "TURN_SECONDS", A_CENTURY):
             games = [
                 await create(node, user, config={"preset": "expert"}, rated=True),
                 await create(node, user, "spy_alley", bots=["mastermind"], seed="running"),

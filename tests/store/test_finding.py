@@ -7,11 +7,10 @@ from itertools import pairwise, product
 import pytest
 
 from fogtable.core.names import folded
-from fogtable.service.accounts.directory import Directory
-from fogtable.service.accounts.users import Accounts, house_bot
-from fogtable.service.tables import lifecycle
-from fogtable.service.tables.lists import STATUSES, Lists, read_filter
-from fogtable.service.tables.request import TableRequest, lay_table
+from fogtable.service import lifecycle
+from fogtable.service.accounts import Accounts, Directory, house_bot
+from fogtable.service.lifecycle import TableRequest, lay_table
+from fogtable.service.lists import STATUSES, Lists, read_filter
 from fogtable.store import database, open_store
 from fogtable.store.accounts import User
 from fogtable.store.database import Statement

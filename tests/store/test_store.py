@@ -5,13 +5,13 @@ import asyncio
 import pytest
 
 from fogtable import Rejected
-from fogtable.service.tables.request import TableRequest, lay_table
+from fogtable.service.lifecycle import TableRequest, lay_table
 from fogtable.store import database, open_store
 from fogtable.store.accounts import User
 from fogtable.store.database import Conflict, Statement
-from fogtable.store.log import LogEntry
 from fogtable.store.matches import Receipt, Saved
 from fogtable.store.standings import Standing
+from fogtable.store.table import LogEntry
 
 pytestmark = pytest.mark.anyio
 

@@ -10,7 +10,7 @@ from fogtable.cli.database import Db, location
 from fogtable.cli.files import AsJson, print_json
 
 if TYPE_CHECKING:
-    from fogtable.service.accounts.users import Accounts
+    from fogtable.service.accounts import Accounts
 
 T = TypeVar("T")
 
@@ -51,7 +51,7 @@ def _set_disabled(slug: str, disabled: bool, db: str | None, as_json: bool) -> N
 
 
 def _with_accounts(db: str | None, work: Callable[["Accounts"], Awaitable[T]]) -> T:
-    from fogtable.service.accounts.users import Accounts
+    from fogtable.service.accounts import Accounts
     from fogtable.store import open_store
 
     async def run() -> T:

@@ -1,12 +1,27 @@
-"""Background work that survives its own failures and stops with the service."""
+"""Named locks, and background work that survives its own failures and stops with the service."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from weakref import WeakValueDictionary
 
 from fogtable.core.errors import Rejected
 
 log = logging.getLogger(__name__)
+
+
+class Locks:
+    """A lock for each name, kept only while someone holds it or waits."""
+
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def __getitem__(self, name: str) -> asyncio.Lock:
+        lock = self._locks.get(name)
+        if lock is None:
+            lock = self._locks[name] = asyncio.Lock()
+        return lock
+
 
 Work = Callable[[], Awaitable[object]]
 

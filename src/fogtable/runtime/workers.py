@@ -14,7 +14,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from fogtable.core.errors import Rejected
-from fogtable.runtime.locks import Locks
+from fogtable.runtime.tasks import Locks
 
 T = TypeVar("T")
 

@@ -1,7 +1,7 @@
 """A hosted game in words: the game's own text, with what the table adds."""
 
 from fogtable.core.game import Json
-from fogtable.service.tables.snapshot import Snapshot, timestamp
+from fogtable.service.snapshot import Snapshot, timestamp
 
 
 def briefing(snapshot: Snapshot, slug: str | None) -> str:

@@ -9,9 +9,9 @@ from fogtable.core.game import Json
 from fogtable.core.registry import find_game, games
 from fogtable.core.validation import read
 from fogtable.server.http.caller import Caller
-from fogtable.service.tables.moves import BatchRequest, Result
-from fogtable.service.tables.request import TableRequest
-from fogtable.service.tables.snapshot import Snapshot
+from fogtable.service.commands import BatchRequest, Result
+from fogtable.service.lifecycle import TableRequest
+from fogtable.service.snapshot import Snapshot
 
 MINESWEEPER = "minesweeper"
 MAX_WAIT = 50

@@ -9,25 +9,17 @@ from fogtable.core.errors import Rejected
 from fogtable.core.registry import faults, games
 from fogtable.runtime.tasks import Tasks
 from fogtable.runtime.workers import Workers
-from fogtable.service.accounts import signup
-from fogtable.service.accounts.directory import Directory
-from fogtable.service.accounts.users import Accounts
-from fogtable.service.live.analyses import Analyses
-from fogtable.service.live.feed import Feed
-from fogtable.service.live.history import History
-from fogtable.service.ratings.baselines import Baselines
-from fogtable.service.ratings.leaderboards import Ratings
-from fogtable.service.ratings.results import Results
-from fogtable.service.tables import idempotency
-from fogtable.service.tables.budgets import DAILY_BYTES, Budgets
-from fogtable.service.tables.changes import Tables
-from fogtable.service.tables.commits import Commits
-from fogtable.service.tables.demo import Demo
-from fogtable.service.tables.heartbeat import BEAT_SECONDS
-from fogtable.service.tables.house import House
-from fogtable.service.tables.lists import Lists
-from fogtable.service.tables.sealing import SealedMoves
-from fogtable.service.tables.writer import Writer
+from fogtable.service import tables
+from fogtable.service.accounts import MAX_AGE, Accounts, Directory, SignUp
+from fogtable.service.analyses import Analyses
+from fogtable.service.budgets import DAILY_BYTES, Budgets
+from fogtable.service.feed import Feed
+from fogtable.service.heartbeat import BEAT_SECONDS
+from fogtable.service.history import History
+from fogtable.service.house import Baselines, Demo, House
+from fogtable.service.lists import Lists
+from fogtable.service.ratings import Ratings, Results
+from fogtable.service.tables import Commits, SealedMoves, Tables, Writer
 from fogtable.store import Store, open_store
 from fogtable.store.database import now
 
@@ -43,7 +35,7 @@ class Node:
         self.tasks = Tasks()
         self.accounts = Accounts(store)
         self.directory = Directory(store)
-        self.signup = signup.SignUp(store, self.accounts, form_key)
+        self.signup = SignUp(store, self.accounts, form_key)
         self.lists = Lists(store)
         self.history = History(store, workers)
         self.analyses = Analyses(self.history, workers)
@@ -81,8 +73,8 @@ class Node:
 
     async def _tidy(self) -> None:
         await self.store.write(
-            self.store.matches.forget_receipts(now() - idempotency.KEPT_FOR, limit=5000),
-            self.store.accounts.forget_form_tokens(now() - 2 * signup.MAX_AGE),
+            self.store.matches.forget_receipts(now() - tables.KEPT_FOR, limit=5000),
+            self.store.accounts.forget_form_tokens(now() - 2 * MAX_AGE),
         )
 
 

@@ -5,14 +5,12 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from fogtable.core.errors import misconfigured
-from fogtable.store.accounts import AccountStore
-from fogtable.store.budgets import BudgetStore
+from fogtable.store.accounts import AccountStore, BudgetStore
 from fogtable.store.database import Database
 from fogtable.store.lists import ListStore
-from fogtable.store.matches import MatchStore
+from fogtable.store.matches import MatchStore, SealStore
 from fogtable.store.names import NameStore
 from fogtable.store.outages import OutageStore
-from fogtable.store.seals import SealStore
 from fogtable.store.standings import StandingStore
 
 

@@ -1,5 +1,7 @@
-"""What the store needs from a database."""
+"""What the store needs from a database, and the times and ids that it holds."""
 
+import re
+import secrets
 import time
 from collections.abc import Callable, Sequence
 from importlib.resources import files
@@ -90,3 +92,15 @@ def upgrade_script(version: int) -> str:
             f"INSERT INTO schema_version VALUES ({len(scripts)});",
         ]
     )
+
+
+_ID = re.compile(r"[gu]_[\w.-]{1,64}", re.ASCII)
+
+
+def new_id(prefix: str) -> str:
+    return f"{prefix}_{secrets.token_hex(8)}"
+
+
+def is_id(text: str) -> bool:
+    """Whether the text is worth looking up. PostgreSQL cannot even search for a NUL."""
+    return _ID.fullmatch(text) is not None

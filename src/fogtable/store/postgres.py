@@ -17,8 +17,7 @@ from fogtable.store.database import (
     unavailable,
     upgrade_script,
 )
-from fogtable.store.postgres_connect import connect, reconnect
-from fogtable.store.postgres_url import Address, read_url
+from fogtable.store.postgres_connect import Address, connect, read_url, reconnect
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ import apsw
 
 from fogtable.core.errors import damaged, malformed, misconfigured
 from fogtable.store import open_store
-from fogtable.store.sqlite_file import DAMAGE, REPAIR, is_damaged, schema_version
+from fogtable.store.sqlite import DAMAGE, REPAIR, is_damaged, schema_version
 
 
 def back_up(source: Path, target: Path) -> None:

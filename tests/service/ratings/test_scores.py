@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from fogtable.core.game import Outcome
 from fogtable.core.registry import leaderboards
-from fogtable.service.ratings.scores import Result, with_result, with_running
+from fogtable.service.ratings import Result, with_result, with_running
 from fogtable.store.standings import Standing
 
 

@@ -6,10 +6,10 @@ import random
 import pytest
 
 from fogtable.core.intervals import wilson
-from fogtable.service.accounts.users import house_bot
-from fogtable.service.ratings.leaderboards import Ratings
-from fogtable.service.tables import lifecycle
-from fogtable.service.tables.request import TableRequest, lay_table
+from fogtable.service import lifecycle
+from fogtable.service.accounts import house_bot
+from fogtable.service.lifecycle import TableRequest, lay_table
+from fogtable.service.ratings import Ratings
 from fogtable.store import database, open_store
 from fogtable.store.accounts import User
 from fogtable.store.database import Statement

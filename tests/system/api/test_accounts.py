@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from fogtable import Rejected
-from fogtable.service.accounts import signup
-from fogtable.service.accounts.users import Accounts
+from fogtable.service import accounts
+from fogtable.service.accounts import Accounts
 from fogtable.store import open_store
 from tests.playing import refusal
 from tests.servers import Player, run_command
@@ -45,13 +45,13 @@ def test_sign_up_lets_in_a_patient_person_once(host):
 @pytest.mark.anyio
 async def test_a_form_expires_but_remembers_its_account(tmp_path, monkeypatch):
     store = await open_store(str(tmp_path / "fogtable.db"))
-    form = signup.SignUp(store, Accounts(store), "key")
-    token, later = form.form_token(), signup.now() + signup.MAX_AGE + 1
+    form = accounts.SignUp(store, Accounts(store), "key")
+    token, later = form.form_token(), accounts.now() + accounts.MAX_AGE + 1
     used = form.form_token()
-    monkeypatch.setattr(signup, "MIN_AGE", 0)
+    monkeypatch.setattr(accounts, "MIN_AGE", 0)
     ada = await form.submit("Ada", used, "")
-    monkeypatch.setattr(signup, "now", lambda: later + signup.SECOND)
-    with pytest.raises(signup.AccountExists, match=ada["slug"]):
+    monkeypatch.setattr(accounts, "now", lambda: later + accounts.SECOND)
+    with pytest.raises(accounts.AccountExists, match=ada["slug"]):
         await form.submit("Ada", used, "")
     with pytest.raises(Rejected, match="expired"):
         await form.submit("Ada", token, "")

@@ -1,9 +1,9 @@
 import time
 
 import fogtable
-from fogtable.service.tables import lifecycle
-from fogtable.service.tables.heartbeat import BEAT_SECONDS, OUTAGE_SECONDS
-from fogtable.service.tables.request import TableRequest, lay_table
+from fogtable.service import lifecycle
+from fogtable.service.heartbeat import BEAT_SECONDS, OUTAGE_SECONDS
+from fogtable.service.lifecycle import TableRequest, lay_table
 from fogtable.store.accounts import User
 from fogtable.store.database import SECOND
 from tests.playing import spy_table

@@ -12,7 +12,7 @@ from tests.playing import refusal
 from tests.servers import Server, eventually, patched
 
 LIMITED = (429, "rate_limited")
-NO_FORM_AGE = patched("fogtable.service.accounts.signup", MIN_AGE=0)
+NO_FORM_AGE = patched("fogtable.service.accounts", MIN_AGE=0)
 
 
 @pytest.fixture(scope="module")

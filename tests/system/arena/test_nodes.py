@@ -16,7 +16,7 @@ from tests.servers import Player, Server, eventually, patched, run_command
 def nodes(tmp_path_factory, postgres):
     folder, database = tmp_path_factory.mktemp("nodes"), postgres.new_database()
     node = partial(
-        Server, folder, db=database, command=patched("fogtable.service.accounts.signup", MIN_AGE=0)
+        Server, folder, db=database, command=patched("fogtable.service.accounts", MIN_AGE=0)
     )
     with node() as one, node() as other:
         yield one, other

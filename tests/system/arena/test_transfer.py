@@ -61,7 +61,7 @@ def test_a_copy_to_postgres_keeps_every_token_game_key_and_standing(tmp_path, po
     assert "already has" in run_command("db", "copy", database, "--db", old.db).stderr
 
     # However long the copy took, it is no outage, which would add a version to each game.
-    patient = patched("fogtable.service.tables.heartbeat", OUTAGE_SECONDS=3600)
+    patient = patched("fogtable.service.heartbeat", OUTAGE_SECONDS=3600)
     with Server(tmp_path, db=database, command=patient) as new:
         players = [Player(new.url, vars(player)) for player in players]
         assert [player.get(route).json() for player in players for route in routes] == before

@@ -3,9 +3,9 @@
 import pytest
 
 from fogtable import Rejected
-from fogtable.service.tables import budgets
-from fogtable.service.tables.idempotency import Retry
-from fogtable.service.tables.moves import BatchRequest
+from fogtable.service import budgets
+from fogtable.service.commands import BatchRequest
+from fogtable.service.tables import Retry
 from fogtable.store.database import SECOND, now
 from tests.nodes import create, sign_up, start_node
 

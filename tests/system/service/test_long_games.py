@@ -8,9 +8,9 @@ import pytest
 
 from fogtable import verify
 from fogtable.runtime.workers import Workers
-from fogtable.service.live import feed
+from fogtable.service import feed
+from fogtable.service.commands import BatchRequest
 from fogtable.service.node import run_node
-from fogtable.service.tables.moves import BatchRequest
 from fogtable.store.database import Statement
 from fogtable.store.matches import CHECKPOINT_VERSIONS
 from tests.nodes import create, sign_up

@@ -6,10 +6,9 @@ import pytest
 
 from fogtable import Rejected
 from fogtable.games.minesweeper.game import Minesweeper
-from fogtable.service.ratings import baselines
-from fogtable.service.tables import changes, demo
-from fogtable.service.tables.request import TableRequest, lay_table
-from fogtable.service.tables.snapshot import known_rules
+from fogtable.service import house, tables
+from fogtable.service.lifecycle import TableRequest, lay_table
+from fogtable.service.snapshot import known_rules
 from fogtable.store.database import now
 from fogtable.store.lists import Filter
 from fogtable.store.standings import Ungraded
@@ -54,7 +53,7 @@ async def store_overdue(node, user, demo_slot=None, **facts):
 async def test_a_game_without_its_rules_is_refused_left_alone_and_takes_no_room(
     location, facts, monkeypatch, caplog
 ):
-    monkeypatch.setattr(changes, "MAX_RUNNING_GAMES", 1)
+    monkeypatch.setattr(tables, "MAX_RUNNING_GAMES", 1)
     async with start_node(location, limited=True) as node:
         ada = await sign_up(node)
         game = await store_overdue(node, ada, **facts)
@@ -86,22 +85,22 @@ async def test_a_game_goes_on_under_the_rules_that_it_began_with(location, monke
 async def test_a_plug_ins_failure_is_logged_once_and_stops_no_other_game(
     tmp_path, monkeypatch, caplog
 ):
-    monkeypatch.setattr(baselines, "GAMES", 10)
-    monkeypatch.setattr(baselines, "leaderboards", lambda: {"broken": Broken(), "expert": Sound()})
-    monkeypatch.setattr(demo, "games", lambda: [Broken(), Sound()])
+    monkeypatch.setattr(house, "GAMES", 10)
+    monkeypatch.setattr(house, "leaderboards", lambda: {"broken": Broken(), "expert": Sound()})
+    monkeypatch.setattr(house, "games", lambda: [Broken(), Sound()])
     async with start_node(str(tmp_path / "fogtable.db")) as node:
         await store_overdue(node, await sign_up(node), demo_slot=0, rules_version=7)
         bots, demos = (
-            baselines.Baselines(node.store, node.workers),
-            demo.Demo(node.store, node.tables),
+            house.Baselines(node.store, node.workers),
+            house.Demo(node.store, node.tables),
         )
         for _ in range(2):
             await bots.play()
             await demos.refill()
         assert (await node.store.standings.get("expert", "u_bot-random")).games == 10
-        tables = await node.store.lists.older(Filter(), None, 99)
-    assert {table.rules_version for table in tables} == {1}
-    assert {table.demo_slot for table in tables} == {0, 1, 2}
+        listed = await node.store.lists.older(Filter(), None, 99)
+    assert {table.rules_version for table in listed} == {1}
+    assert {table.demo_slot for table in listed} == {0, 1, 2}
     assert caplog.messages == [
         "The bot random has no baseline on broken",
         "There will be no more demos of broken",

@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager, closing
 import apsw
 import pytest
 
+from fogtable.service import heartbeat, lifecycle
 from fogtable.service import node as wiring
-from fogtable.service.tables import heartbeat, lifecycle
-from fogtable.service.tables.request import TableRequest, lay_table
+from fogtable.service.lifecycle import TableRequest, lay_table
 from fogtable.store import is_postgres, open_store
 from fogtable.store.accounts import User
 from fogtable.store.database import SECOND, now

@@ -7,10 +7,10 @@ import pytest
 
 from fogtable import Rejected
 from fogtable.games.minesweeper.rules.board import find
-from fogtable.service.ratings.results import Results
-from fogtable.service.tables import sealing
-from fogtable.service.tables.idempotency import Retry
-from fogtable.service.tables.moves import BatchRequest
+from fogtable.service import tables
+from fogtable.service.commands import BatchRequest
+from fogtable.service.ratings import Results
+from fogtable.service.tables import Retry
 from fogtable.store.database import Statement
 from tests.nodes import create, reaches, sign_up, start_node
 
@@ -76,7 +76,7 @@ async def test_a_mine_counts_though_only_a_fatal_moves_write_fails(node):
 async def test_a_move_that_cannot_be_played_yet_stays_sealed(node, monkeypatch, fault):
     ada, game, mine, safe = await at_a_guess(node)
     with monkeypatch.context() as failing:
-        failing.setattr(sealing, "play_with", AsyncMock(side_effect=fault))
+        failing.setattr(tables, "play_with", AsyncMock(side_effect=fault))
         for action in (mine, safe):
             with pytest.raises(Rejected, match="will be played shortly"):
                 await node.tables.act(game, ada, action)

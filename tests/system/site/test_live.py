@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from fogtable.service.live.feed import QUIET_SECONDS
+from fogtable.service.feed import QUIET_SECONDS
 from tests.nginx import nginx
 from tests.servers import Server, eventually
 from tests.system.site.looking import at_move, play_out

@@ -9,7 +9,7 @@ from fogtable.core.errors import Rejected
 from fogtable.server.http.limits import Limits, address_of
 from fogtable.server.settings import Settings
 from fogtable.service.node import Node
-from fogtable.service.tables.idempotency import Retry
+from fogtable.service.tables import Retry
 from fogtable.store.accounts import User
 
 

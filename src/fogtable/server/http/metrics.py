@@ -13,7 +13,7 @@ from prometheus_client import (
     multiprocess,
 )
 
-from fogtable.service.tables.snapshot import Snapshot
+from fogtable.service.snapshot import Snapshot
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 _REQUESTS = Histogram(

@@ -8,7 +8,7 @@ import orjson
 from starlette.responses import Response, StreamingResponse
 
 from fogtable.core.errors import Rejected
-from fogtable.service.live.documents import Document
+from fogtable.service.analyses import Document
 
 
 class JsonResponse(Response):

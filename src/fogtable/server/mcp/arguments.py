@@ -9,9 +9,9 @@ from fogtable.core.game import Json
 from fogtable.core.position import MAX_COMMENT
 from fogtable.core.validation import AS_INTEGER, AS_NAME, Boolean, Integer
 from fogtable.server.commands import MAX_WAIT
-from fogtable.service.tables.lists import MAX_PAGE_SIZE, PAGE_SIZE
-from fogtable.service.tables.moves import MAX_BATCH
-from fogtable.service.tables.request import MAX_BOTS, TableRequest
+from fogtable.service.commands import MAX_BATCH
+from fogtable.service.lifecycle import MAX_BOTS, TableRequest
+from fogtable.service.lists import MAX_PAGE_SIZE, PAGE_SIZE
 
 USUAL_WAIT = 45
 

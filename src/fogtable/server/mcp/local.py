@@ -13,7 +13,7 @@ from fogtable.core.errors import damaged, misconfigured
 from fogtable.server.mcp.stdio import forward_stdio
 from fogtable.server.run import listen, url_of, uvicorn_config
 from fogtable.server.settings import Settings
-from fogtable.service.accounts.users import Accounts, new_token, read_name
+from fogtable.service.accounts import Accounts, new_token, read_name
 from fogtable.store import default_location, open_store
 
 LOCAL_NAME = "Local agent"

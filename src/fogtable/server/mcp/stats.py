@@ -10,8 +10,8 @@ from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
 from fogtable.server.http.caller import Caller
 from fogtable.server.mcp.tool import Result
-from fogtable.service.ratings.leaderboards import Entry
-from fogtable.service.tables.lists import MAX_PAGE_SIZE
+from fogtable.service.lists import MAX_PAGE_SIZE
+from fogtable.service.ratings import Entry
 from fogtable.store.accounts import User
 
 RECENT_GAMES = 10

@@ -11,7 +11,7 @@ from fogtable.server.mcp import arguments, results
 from fogtable.server.mcp.results import listed, told
 from fogtable.server.mcp.stats import stats_of
 from fogtable.server.mcp.tool import Handler, Result, Tool
-from fogtable.service.tables.lists import read_filter
+from fogtable.service.lists import read_filter
 
 INSTRUCTIONS = """\
 Fogtable hosts Minesweeper and Spy Alley. People watch at each game's link, so tell your user the \

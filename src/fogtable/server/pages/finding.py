@@ -5,9 +5,9 @@ from starlette.responses import Response
 from fogtable.server.http.caller import Caller
 from fogtable.server.pages.render import page
 from fogtable.server.pages.rows import list_games
-from fogtable.service.accounts.directory import player_of
-from fogtable.service.tables.lists import PAGE_SIZE
-from fogtable.service.tables.snapshot import timestamp
+from fogtable.service.accounts import player_of
+from fogtable.service.lists import PAGE_SIZE
+from fogtable.service.snapshot import timestamp
 
 
 async def games(caller: Caller) -> Response:

@@ -17,7 +17,7 @@ from fogtable.server.http.caller import Caller
 from fogtable.server.pages.render import fill, html, page
 from fogtable.server.pages.rows import Row, seated
 from fogtable.service.node import Node
-from fogtable.service.tables.snapshot import summary
+from fogtable.service.snapshot import summary
 from fogtable.store.database import SECOND, now
 from fogtable.store.lists import Filter
 from fogtable.store.table import Table

@@ -10,7 +10,7 @@ from fogtable.server.http.caller import Caller
 from fogtable.server.http.responses import with_retry_after
 from fogtable.server.pages.apologies import apology
 from fogtable.server.pages.assets import asset_url
-from fogtable.service.accounts.users import MAX_NAME
+from fogtable.service.accounts import MAX_NAME
 from fogtable.site.templating import environment
 
 _HEADERS = {

@@ -8,8 +8,8 @@ from pydantic import BaseModel, TypeAdapter
 from fogtable.core.game import Json
 from fogtable.core.validation import Boolean, read
 from fogtable.server.http.caller import Caller
-from fogtable.service.tables.lists import read_filter
-from fogtable.service.tables.snapshot import summary, timestamp
+from fogtable.service.lists import read_filter
+from fogtable.service.snapshot import summary, timestamp
 from fogtable.store.accounts import User
 from fogtable.store.table import Table
 

@@ -9,8 +9,7 @@ from fogtable.server.http.bodies import read_bytes
 from fogtable.server.http.caller import Caller
 from fogtable.server.http.responses import with_retry_after
 from fogtable.server.pages.render import page
-from fogtable.service.accounts.signup import MIN_AGE, AccountExists
-from fogtable.service.accounts.users import MAX_NAME
+from fogtable.service.accounts import MAX_NAME, MIN_AGE, AccountExists
 from fogtable.store.database import SECOND
 
 

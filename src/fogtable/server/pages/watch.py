@@ -10,8 +10,8 @@ from fogtable.server.http.caller import Caller
 from fogtable.server.http.responses import JsonResponse, document
 from fogtable.server.pages.render import page
 from fogtable.server.pages.rows import seated
-from fogtable.service.live.feed import QUIET_SECONDS
-from fogtable.service.tables.snapshot import summary, timestamp
+from fogtable.service.feed import QUIET_SECONDS
+from fogtable.service.snapshot import summary, timestamp
 from fogtable.site.watching import in_words, secrets_of
 from fogtable.store.database import now
 

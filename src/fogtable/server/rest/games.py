@@ -17,8 +17,8 @@ from fogtable.server.http.routing import PlainRoute
 from fogtable.server.rest import schemas
 from fogtable.server.rest.openapi import documented
 from fogtable.server.rest.paging import Cursor, Limit
-from fogtable.service.tables.lists import PAGE_SIZE, STATUSES, read_filter
-from fogtable.service.tables.request import TableRequest
+from fogtable.service.lifecycle import TableRequest
+from fogtable.service.lists import PAGE_SIZE, STATUSES, read_filter
 
 router = APIRouter(tags=["games"])
 opening = APIRouter(tags=["games"], route_class=PlainRoute)

@@ -10,8 +10,8 @@ from fogtable.core.game import Json
 from fogtable.core.registry import games
 from fogtable.server.rest import schemas
 from fogtable.server.stateless import OPENAPI_PATHS
-from fogtable.service.tables.idempotency import MAX_KEY
-from fogtable.service.tables.request import TableRequest
+from fogtable.service.lifecycle import TableRequest
+from fogtable.service.tables import MAX_KEY
 
 _REF = "#/components/schemas/{model}"
 _REFUSALS = {

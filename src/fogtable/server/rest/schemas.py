@@ -9,10 +9,9 @@ from typing_extensions import TypedDict
 from fogtable.core.errors import Code
 from fogtable.core.game import Json
 from fogtable.core.position import MAX_COMMENT
-from fogtable.service.accounts.directory import Player
-from fogtable.service.accounts.users import MAX_NAME
-from fogtable.service.ratings.leaderboards import Entry
-from fogtable.service.tables.moves import BatchRequest
+from fogtable.service.accounts import MAX_NAME, Player
+from fogtable.service.commands import BatchRequest
+from fogtable.service.ratings import Entry
 from fogtable.store.table import Seat, Status
 
 _OPEN = ConfigDict(extra="allow")

@@ -13,9 +13,8 @@ from fogtable.server.http.responses import JsonResponse, negotiated
 from fogtable.server.rest import schemas
 from fogtable.server.rest.openapi import documented
 from fogtable.server.rest.paging import Cursor, Limit
-from fogtable.service.accounts.directory import player_of
-from fogtable.service.accounts.users import MAX_NAME, NewUser
-from fogtable.service.tables.lists import PAGE_SIZE
+from fogtable.service.accounts import MAX_NAME, NewUser, player_of
+from fogtable.service.lists import PAGE_SIZE
 from fogtable.store.accounts import User
 
 router = APIRouter(tags=["users"])

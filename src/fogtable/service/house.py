@@ -9,19 +9,27 @@ import logging
 import sys
 from contextlib import suppress
 from functools import partial
+from itertools import cycle, product
 
 from fogtable.core.chance import Chance
-from fogtable.core.errors import Rejected
+from fogtable.core.errors import Rejected, is_passing
+from fogtable.core.game import AnyGame
+from fogtable.core.match import Match
+from fogtable.core.position import Position
+from fogtable.core.registry import games, leaderboards
+from fogtable.core.review import Totals
 from fogtable.runtime.tasks import Tasks
 from fogtable.runtime.workers import Workers
-from fogtable.service.tables import lifecycle
-from fogtable.service.tables.heartbeat import Heartbeat
-from fogtable.service.tables.moves import Change
-from fogtable.service.tables.sealing import SealedMoves
-from fogtable.service.tables.snapshot import Snapshot, known_rules
-from fogtable.service.tables.writer import Write, Writer
+from fogtable.service import lifecycle
+from fogtable.service.accounts import house_bot
+from fogtable.service.commands import Change
+from fogtable.service.heartbeat import Heartbeat
+from fogtable.service.lifecycle import TableRequest
+from fogtable.service.ratings import Result, with_result
+from fogtable.service.snapshot import Snapshot, known_rules
+from fogtable.service.tables import SealedMoves, Tables, Write, Writer
 from fogtable.store import Store
-from fogtable.store.database import SECOND, now
+from fogtable.store.database import SECOND, Conflict, now
 
 log = logging.getLogger(__name__)
 
@@ -126,3 +134,92 @@ def _bot_move(snapshot: Snapshot) -> Snapshot:
     if after is None:
         raise _BotFailed("the bot chose a move that does nothing")
     return after
+
+
+TABLES_PER_GAME = 3
+KEPT_GAMES = 200
+
+
+class Demo:
+    """Keeps house bots playing, so that there is always something to watch."""
+
+    def __init__(self, store: Store, tables: Tables) -> None:
+        self._store = store
+        self._tables = tables
+        self._programmes = {game.kind: cycle(game.demos) for game in games() if game.demos}
+
+    async def refill(self) -> None:
+        matches = self._store.matches
+        await self._store.write(matches.forget_stranded_demos(known_rules()))
+        running = await matches.running_demos()
+        for kind, slot in product(self._programmes, range(TABLES_PER_GAME)):
+            if kind in self._programmes and (kind, slot) not in running:
+                await self._begin(kind, slot)
+                await self._store.write(matches.forget_demos(KEPT_GAMES))
+
+    async def _begin(self, kind: str, slot: int) -> None:
+        try:
+            config, (host, *others) = next(self._programmes[kind])
+            request = TableRequest(kind=kind, config=config, bots=others)
+            with suppress(Conflict):  # another node filled the slot
+                await self._tables.create(house_bot(host), request, demo_slot=slot)
+        except Exception as error:
+            if is_passing(error):
+                raise
+            log.exception("There will be no more demos of %s", kind)
+            del self._programmes[kind]
+
+
+GAMES = 100
+_ROUND = 5
+
+
+class Baselines:
+    """Puts the house bots on the leaderboards, by playing them under the rated rules."""
+
+    def __init__(self, store: Store, workers: Workers) -> None:
+        self._store = store
+        self._workers = workers
+        self._entrants = [(name, bot) for name, game in leaderboards().items() for bot in game.bots]
+
+    async def play(self) -> None:
+        """Plays what is missing, a few games for each bot in turn. Only the totals are stored."""
+        for target in range(_ROUND, GAMES + 1, _ROUND):
+            for leaderboard, bot in list(self._entrants):
+                try:
+                    await self._play_up_to(target, leaderboard, bot)
+                except Exception as error:
+                    if is_passing(error):
+                        raise
+                    log.exception("The bot %s has no baseline on %s", bot, leaderboard)
+                    self._entrants.remove((leaderboard, bot))
+
+    async def _play_up_to(self, target: int, leaderboard: str, bot: str) -> None:
+        game, standings = leaderboards()[leaderboard], self._store.standings
+        before = after = await standings.get(leaderboard, house_bot(bot).slug)
+        for number in range(before.games, target):
+            result = await self._workers.run("baselines", _play, game, leaderboard, bot, number)
+            after = with_result(after, result)
+        if after is not before:
+            with suppress(Conflict):  # another node played the same games
+                await self._store.write(*standings.update(before, after))
+
+
+def _play(game: AnyGame, leaderboard: str, bot: str, number: int) -> Result:
+    asked, opponents = game.leaderboards[leaderboard]
+    config, _ = game.rate(asked, opponents)
+    seed = f"baseline/{leaderboard}/{number}"
+    seat = number % game.seats(config) + 1
+    names = [*opponents[: seat - 1], bot, *opponents[seat - 1 :]]
+    players = [game.bots[name](Chance(seed, f"bot/{place}")) for place, name in enumerate(names)]
+    match = Match(Position.first(game, config, seed))
+    for _ in range(game.max_actions(config)):
+        if match.to_move is None:
+            break
+        match.act(players[match.to_move - 1](match.view()))
+    match.halt()
+    assert match.outcome
+    if opponents:
+        return Result(seat, match.outcome)
+    summary: Totals = match.review()["summary"]
+    return Result(seat, match.outcome, summary["blunders"], summary["graded"])

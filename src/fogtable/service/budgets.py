@@ -6,7 +6,7 @@ from math import ceil
 
 from fogtable.core.errors import Rejected
 from fogtable.store import Store
-from fogtable.store.budgets import bytes_written
+from fogtable.store.accounts import bytes_written
 from fogtable.store.database import SECOND, Statement, now
 
 DAILY_BYTES = 250_000_000

@@ -1,20 +1,21 @@
-"""Reading games as they are now, and as they were at any version."""
+"""Reading games as they are now, as they were at any version, and as a record."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 
 from fogtable.core.errors import Rejected
+from fogtable.core.game import Json
+from fogtable.core.match import write_record
 from fogtable.core.position import Position
 from fogtable.core.validation import quote
-from fogtable.runtime.locks import Locks
+from fogtable.runtime.tasks import Locks
 from fogtable.runtime.workers import Workers
-from fogtable.service.ids import is_id
-from fogtable.service.tables.snapshot import Snapshot
+from fogtable.service.snapshot import Snapshot, timestamp
 from fogtable.store import Store
-from fogtable.store.log import LogEntry
+from fogtable.store.database import is_id
 from fogtable.store.matches import CHECKPOINT_VERSIONS
-from fogtable.store.table import Table
+from fogtable.store.table import LogEntry, Table
 
 _PAGE = CHECKPOINT_VERSIONS
 _FEW = 20
@@ -112,3 +113,18 @@ def _not_found(match_id: str) -> Rejected:
     return Rejected(
         "not_found", f"There is no game {quote(match_id)}. Use a game's public_id, like g_…."
     )
+
+
+def hosted_record(last: Snapshot, log: Sequence[str]) -> Json:
+    table, entries = last.table, [LogEntry.decode(entry) for entry in log]
+    if any(entry.is_abridged for entry in entries):
+        replay(first_snapshot(last, entries[0]), entries[1:])  # fills in their events
+    moves = [{**entry.move, "at": timestamp(entry.time)} for entry in entries if entry.move]
+    return {
+        **write_record(last.position, moves),
+        "rules_version": table.rules_version,
+        "public_id": table.public_id,
+        "seats": table.seats,
+        "rated": table.leaderboard is not None,
+        "seeded": table.seeded,
+    }

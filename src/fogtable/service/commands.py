@@ -10,8 +10,8 @@ from fogtable.core.game import Json
 from fogtable.core.position import quoted_action_id
 from fogtable.core.validation import Integer
 from fogtable.runtime.workers import Workers
-from fogtable.service.tables import lifecycle
-from fogtable.service.tables.snapshot import Snapshot
+from fogtable.service import lifecycle
+from fogtable.service.snapshot import Snapshot
 from fogtable.store.accounts import User
 
 MAX_BATCH = 200

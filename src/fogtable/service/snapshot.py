@@ -9,9 +9,8 @@ from fogtable.core.narration import tell
 from fogtable.core.position import Position, visible_events
 from fogtable.core.registry import find_rules, games
 from fogtable.store.database import SECOND
-from fogtable.store.log import LogEntry
 from fogtable.store.matches import Saved, rules_name
-from fogtable.store.table import Table
+from fogtable.store.table import LogEntry, Table
 
 
 class Snapshot(NamedTuple):

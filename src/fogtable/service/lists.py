@@ -8,7 +8,7 @@ from fogtable.core.errors import malformed
 from fogtable.core.game import Json
 from fogtable.core.registry import find_game
 from fogtable.core.validation import quote
-from fogtable.service.tables.snapshot import summary
+from fogtable.service.snapshot import summary
 from fogtable.store import Store
 from fogtable.store.accounts import User
 from fogtable.store.lists import Filter, Place

@@ -10,11 +10,10 @@ from functools import cached_property
 import orjson
 
 from fogtable.core.errors import Rejected
-from fogtable.runtime.locks import Locks
-from fogtable.runtime.tasks import Tasks
+from fogtable.runtime.tasks import Locks, Tasks
 from fogtable.runtime.workers import Workers
-from fogtable.service.live.history import History
-from fogtable.service.tables.snapshot import Snapshot
+from fogtable.service.history import History
+from fogtable.service.snapshot import Snapshot
 from fogtable.store import Store
 
 RECENT_FRAMES = 32

@@ -1,1 +1,0 @@
-"""Reading hosted games: as they are played, and as they were."""

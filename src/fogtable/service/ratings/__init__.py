@@ -1,1 +1,0 @@
-"""Rated results, and the leaderboards that they make."""

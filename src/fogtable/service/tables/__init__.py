@@ -1,1 +1,0 @@
-"""Hosted games, from the request for a table to its last move."""
