@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from fogtable.server.http.protocol import MAX_HEAD, MAX_PIPELINED
+from fogtable.server.protocol import MAX_HEAD, MAX_PIPELINED
 from fogtable.server.stateless.state import MAX_BODY
 from tests.servers import Server
 

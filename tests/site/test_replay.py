@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import fogtable
 from fogtable import Chance, Rejected
-from fogtable.site.replay import reel, replay_html
-from fogtable.site.replay.packing import patches
+from fogtable.site import replay
+from fogtable.site.replay import patches, replay_html
 
 
 def patched(old, patch):
@@ -74,7 +74,7 @@ def test_a_won_expert_game_is_small_and_has_every_board_and_its_odds():
 def test_where_not_all_odds_fit_those_that_a_guess_faced_are_kept(monkeypatch):
     match, views = played("minesweeper", {"preset": "expert"}, "2", "safest")
     guesses = [n for n, move in enumerate(match.review()["moves"], 1) if move["risk"]]
-    monkeypatch.setattr(reel, "ODDS_BYTES", 100_000)
+    monkeypatch.setattr(replay, "ODDS_BYTES", 100_000)
     kept = set(map(int, contents(replay_html(match.record()))["odds"]))
     assert guesses and set(guesses) < kept
     assert len(kept) < len(views) / 4

@@ -29,10 +29,9 @@ def mcp(
     """
     import logging.config
 
-    from fogtable.server.http.logs import LOG_CONFIG
-    from fogtable.server.mcp.local import serve_locally
     from fogtable.server.mcp.server import PLAIN_PATH, TEXT_PATH
-    from fogtable.server.mcp.stdio import forward_stdio
+    from fogtable.server.mcp.stdio import forward_stdio, serve_locally
+    from fogtable.server.run import LOG_CONFIG
 
     logging.config.dictConfig(LOG_CONFIG)
     url = _setting("FOGTABLE_URL", "MINESWEEPER_BASE_URL")

@@ -1,38 +1,41 @@
-"""Builds the ASGI application."""
+"""The ASGI application: its routes, and the layers round them."""
 
 import asyncio
 import gc
+import logging
 import signal
 import threading
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from importlib import import_module
 from types import FrameType
 from typing import Any
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route, Router
-from starlette.types import ASGIApp
+from starlette.routing import Match, Route, Router
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 import fogtable
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.validation import explain
 from fogtable.runtime.workers import Workers, exit_with_parent
-from fogtable.server import pages, rest
-from fogtable.server.http import metrics
-from fogtable.server.http.cors import allow_origins
-from fogtable.server.http.limits import Limits
-from fogtable.server.http.middleware import Gate
-from fogtable.server.http.responses import JsonResponse, fault, refusal
-from fogtable.server.http.routing import Otherwise
-from fogtable.server.mcp.deferred import DeferredMcp
+from fogtable.server import metrics, pages, stateless
+from fogtable.server.http import JsonResponse, Otherwise, anonymous, fault, refusal
+from fogtable.server.limits import Limits
+from fogtable.server.pages.render import asks_for_html, error_page
 from fogtable.server.rest.openapi import describe_api
+from fogtable.server.rest.routes import PLAIN_ROUTES, ROUTERS, head_router, methods_at
 from fogtable.server.settings import Settings
 from fogtable.server.stateless import StatelessRoute
 from fogtable.service.node import run_node
+
+log = logging.getLogger(__name__)
 
 
 def create_app(settings: Settings) -> ASGIApp:
@@ -56,7 +59,7 @@ def create_app(settings: Settings) -> ASGIApp:
             yield {"node": node, "settings": settings, "limits": Limits(settings.rate_limits)}
 
     routes = [
-        *rest.PLAIN_ROUTES,
+        *PLAIN_ROUTES,
         Route("/mcp", mcp),
         Route("/mcp/", mcp),
         Route("/mcp/text", mcp),
@@ -83,7 +86,7 @@ def _api() -> FastAPI:
             Exception: _failed,
         },
     )
-    for router in (*rest.ROUTERS, rest.head_router()):
+    for router in (*ROUTERS, head_router()):
         api.include_router(router)
     describe_api(api)
     return api
@@ -107,7 +110,7 @@ async def _no_route(request: Request, error: HTTPException) -> Response:
         return refusal(Rejected("not_found", "There is no such route. See /openapi.json."))
     wrong = malformed("This route does not take that method. See the Allow header.")
     # The router names only the methods of the first route with this path.
-    allowed = ", ".join(sorted(rest.methods_at(request.scope["path"])))
+    allowed = ", ".join(sorted(methods_at(request.scope["path"])))
     return JsonResponse(wrong.to_json(), 405, {"Allow": allowed} if allowed else error.headers)
 
 
@@ -132,3 +135,105 @@ def _before_shutdown(callback: Callable[[], None]) -> None:
 
     for number in handlers:
         signal.signal(number, handle)
+
+
+class Gate:
+    """Limits, metrics and an answer for every request, whatever its route."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        began = time.perf_counter()
+        answered = False
+
+        async def counting_send(message: Message) -> None:
+            nonlocal answered
+            if message["type"] == "http.response.start":
+                answered = True
+                route = getattr(scope.get("route"), "path", "other")
+                metrics.count_request(route, message["status"], time.perf_counter() - began)
+            await send(message)
+
+        try:
+            if scope["path"] != "/healthz":
+                scope["state"]["limits"].count_request(scope)
+            await self._app(scope, receive, counting_send)
+        except Rejected as error:
+            if not answered:
+                response = await _refusal(Request(scope), error)
+                await response(scope, receive, counting_send)
+        except Exception:
+            log.exception("A %s request failed", scope["method"])
+            if not answered:
+                await fault()(scope, receive, counting_send)
+
+
+async def _refusal(request: Request, error: Rejected) -> Response:
+    """In the form that the answer would have had."""
+    if stateless.claims(request.scope["path"]):
+        return stateless.refusal(error)
+    if asks_for_html(request.headers) and any(
+        page.matches(request.scope)[0] is Match.FULL for page in pages.ROUTES
+    ):
+        return error_page(await anonymous(request), error)
+    return refusal(error)
+
+
+def allow_origins(app: ASGIApp, origins: tuple[str, ...]) -> ASGIApp:
+    """It goes round the gate, so that a page can read every refusal, even of its rate."""
+    if not origins:
+        return app
+    shared = CORSMiddleware(
+        app,
+        allow_origins=origins,
+        allow_methods=["GET", "HEAD", "POST", "DELETE"],
+        allow_headers=["*"],  # MCP's headers grow with its versions
+        allow_private_network=True,
+        expose_headers=["Retry-After", "WWW-Authenticate", "Allow"],
+    )
+
+    async def choose(scope: Scope, receive: Receive, send: Send) -> None:
+        # The stateless protocol is open to every origin, with headers of its own.
+        await (app if stateless.claims(scope.get("path", "")) else shared)(scope, receive, send)
+
+    return choose
+
+
+class DeferredMcp:
+    """Loads MCP with its first request, since its SDK is two fifths of a server's start."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._wanted = asyncio.Event()
+
+    @asynccontextmanager
+    async def run(self) -> AsyncIterator[None]:
+        self._endpoint: asyncio.Future[ASGIApp] = asyncio.Future()
+        hosting = asyncio.create_task(self._host())
+        try:
+            yield
+        finally:
+            hosting.cancel()
+            await asyncio.wait([hosting])
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        self._wanted.set()
+        endpoint = await asyncio.shield(self._endpoint)
+        await endpoint(scope, receive, send)
+
+    async def _host(self) -> None:
+        """The SDK must be started and stopped in one task."""
+        await self._wanted.wait()
+        try:
+            module = await asyncio.to_thread(import_module, "fogtable.server.mcp.server")
+            endpoint = module.McpEndpoint(self._settings)
+        except Exception as error:
+            self._endpoint.set_exception(error)
+            return
+        async with endpoint.run():
+            self._endpoint.set_result(endpoint)
+            await asyncio.Future()

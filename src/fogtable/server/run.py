@@ -1,24 +1,30 @@
-"""Running the application under uvicorn."""
+"""Running the application under uvicorn: its socket, its `--workers` and its log."""
 
 import asyncio
+import logging
 import os
 import signal
 import socket
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import uvicorn
+from prometheus_client.multiprocess import mark_process_dead
+from uvicorn.config import STARTUP_FAILURE
+from uvicorn.supervisors import Multiprocess
 
 from fogtable.core.errors import Rejected, misconfigured, unreachable
 from fogtable.server.app import create_app
-from fogtable.server.http.logs import LOG_CONFIG
-from fogtable.server.http.packets import OnePacketProtocol
+from fogtable.server.protocol import OnePacketProtocol
 from fogtable.server.settings import Settings
-from fogtable.server.supervisor import Supervisor
 from fogtable.store import is_postgres, open_store
 from fogtable.store.database import Statement
+
+log = logging.getLogger(__name__)
 
 
 def serve(settings: Settings, announce: Callable[[str], None]) -> None:
@@ -111,3 +117,71 @@ def _allow_many_connections() -> None:
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         ceiling = 65_536 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, ceiling), hard))
+
+
+SILENT_SECONDS = 120
+"""A worker that answers nothing for this long is replaced. While it imports, it cannot answer."""
+
+
+class Supervisor(Multiprocess):
+    """Uvicorn's, which replaces workers without a word, even those that can never start."""
+
+    def __init__(
+        self, config: uvicorn.Config, listener: socket.socket, announce: Callable[[], None]
+    ) -> None:
+        config.timeout_worker_healthcheck = SILENT_SECONDS
+        super().__init__(config, [listener])
+        self._announce = announce
+        self._serving = self._failed = False
+
+    def run(self) -> None:
+        super().run()
+        if self._failed:
+            raise misconfigured(
+                f"A worker failed to start, or took over {SILENT_SECONDS} seconds. "
+                "Try without --workers to see why."
+            )
+
+    def keep_subprocess_alive(self) -> None:
+        if self.should_exit.is_set():
+            return
+        workers = list(self.processes)
+        super().keep_subprocess_alive()
+        for worker in workers:
+            if worker.exitcode is None:
+                continue
+            mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
+            log.warning("Worker %s stopped with status %s", worker.pid, worker.exitcode)
+            if not self._serving or worker.exitcode == STARTUP_FAILURE:
+                self._failed = True
+                self.should_exit.set()
+        if not (self._serving or self._failed) and all(each.is_ready() for each in workers):
+            self._serving = True
+            self._announce()
+
+
+class DiscreetFormatter(logging.Formatter):
+    """Shows where an exception arose but not its message, which may quote a state or a row."""
+
+    def formatException(self, info: Any) -> str:
+        kind, error, trace = info
+        causes = getattr(error, "exceptions", None) or filter(
+            None, [getattr(error, "__cause__", None)]
+        )
+        earlier = [self.formatException((type(e), e, e.__traceback__)) + "\n" for e in causes]
+        frames = "".join(traceback.format_tb(trace))
+        return f"{''.join(earlier)}Traceback (message withheld):\n{frames}{kind.__qualname__}"
+
+
+LOG_CONFIG: dict[str, Any] = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "discreet": {
+            "()": DiscreetFormatter,
+            "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"level": "WARNING", "handlers": ["stderr"]},
+}

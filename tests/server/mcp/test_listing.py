@@ -3,7 +3,7 @@ import json
 import pytest
 
 from fogtable import Rejected
-from fogtable.server.mcp.listing import describe
+from fogtable.server.mcp.server import describe
 from fogtable.server.mcp.tools import TOOLS
 
 

@@ -6,7 +6,7 @@ from tests.playing import refusal
 from tests.servers import Server, patched
 
 FRONT = "https://front.example"
-FRUGAL = patched("fogtable.server.http.limits", REQUESTS_PER_SECOND=0.01, BURST=20)
+FRUGAL = patched("fogtable.server.limits", REQUESTS_PER_SECOND=0.01, BURST=20)
 ACCEPTS = ["*/*", "application/json", "text/html", "text/plain"]
 
 

@@ -10,10 +10,10 @@ from contextlib import ExitStack, suppress
 import psutil
 import pytest
 
-from fogtable.server.http.protocol import MAX_HEAD, MAX_HEADERS, MAX_PIPELINED
+from fogtable.server.protocol import MAX_HEAD, MAX_HEADERS, MAX_PIPELINED
 from tests.servers import Server, eventually, patched
 
-HASTY = patched("fogtable.server.http.protocol", PATIENCE_SECONDS=1, MAX_HELD=3 * 2**20)
+HASTY = patched("fogtable.server.protocol", PATIENCE_SECONDS=1, MAX_HELD=3 * 2**20)
 LARGE_ANSWER = b"GET /new/500/500/1 HTTP/1.1\r\n"
 
 

@@ -7,7 +7,7 @@ import httpx2
 import pytest
 
 from fogtable import Rejected
-from fogtable.server.http.limits import Allowance, address_of
+from fogtable.server.limits import Allowance, address_of
 from tests.playing import refusal
 from tests.servers import Server, eventually, patched
 

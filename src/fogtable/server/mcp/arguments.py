@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 from fogtable.core.game import Json
 from fogtable.core.position import MAX_COMMENT
 from fogtable.core.validation import AS_INTEGER, AS_NAME, Boolean, Integer
-from fogtable.server.commands import MAX_WAIT
+from fogtable.server.calls import MAX_WAIT
 from fogtable.service.commands import MAX_BATCH
 from fogtable.service.lifecycle import MAX_BOTS, TableRequest
 from fogtable.service.lists import MAX_PAGE_SIZE, PAGE_SIZE

@@ -1,17 +1,44 @@
 """The tools. Their docstrings are written for a model."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from inspect import cleandoc
+from typing import Any
+
+from pydantic import TypeAdapter
 
 from fogtable.core.errors import Rejected
-from fogtable.server import commands
-from fogtable.server.http.caller import Caller
+from fogtable.core.game import Json
+from fogtable.core.validation import read
+from fogtable.server import calls
+from fogtable.server.http import Caller
 from fogtable.server.mcp import arguments, results
-from fogtable.server.mcp.results import listed, told
-from fogtable.server.mcp.stats import stats_of
-from fogtable.server.mcp.tool import Handler, Result, Tool
+from fogtable.server.mcp.arguments import Arguments
+from fogtable.server.mcp.results import Result, listed, stats_of, told
 from fogtable.service.lists import read_filter
+
+Handler = Callable[[Caller, Any], Awaitable[Result]]
+
+
+class Tool:
+    def __init__(
+        self, run: Handler, takes: type[Arguments], plays: bool, text_defaults: Json
+    ) -> None:
+        self.run = run
+        self.takes = takes
+        self.plays = plays
+        """It changes a game, so it needs a token."""
+        self.text_defaults = text_defaults
+        """The arguments whose default is another in text mode."""
+        self.description = " ".join(cleandoc(run.__doc__ or "").split())
+        self._adapter = TypeAdapter(takes)
+
+    def read(self, arguments: Json, text_mode: bool) -> Arguments:
+        given = read(self._adapter, arguments)
+        unset = self.text_defaults.keys() - given.model_fields_set if text_mode else ()
+        return given.model_copy(update={name: self.text_defaults[name] for name in unset})
+
 
 INSTRUCTIONS = """\
 Fogtable hosts Minesweeper and Spy Alley. People watch at each game's link, so tell your user the \
@@ -40,14 +67,14 @@ async def user_start(caller: Caller, given: arguments.Start) -> Result:
     watch. Then call game_open_cells; the first cell that you open is never a mine."""
     slug = given.user_slug or caller.user.slug
     config = given.model_dump(exclude={"user_slug", "rated"}, exclude_defaults=True)
-    answer = await commands.start(caller, slug, {"preset": given.preset, **config}, given.rated)
+    answer = await calls.start(caller, slug, {"preset": given.preset, **config}, given.rated)
     return await told(caller, answer, link=True)
 
 
 @tool(arguments.OneGame)
 async def game_state(caller: Caller, given: arguments.OneGame) -> Result:
     """Look at a game: the position as you may see it, and what you can do now."""
-    return await told(caller, await commands.state(caller, given.public_id), link=True)
+    return await told(caller, await calls.state(caller, given.public_id), link=True)
 
 
 @tool(arguments.Cell, plays=True)
@@ -65,7 +92,7 @@ async def game_open_cells(caller: Caller, given: arguments.Cells) -> Result:
     actions = [{"type": "open", **cell.model_dump()} for cell in given.cells]
     actions[0]["comment"] = given.comment
     batch = {"actions": actions, "last_action_id": given.last_action_id}
-    answer = await commands.batch(caller, given.public_id, batch, commands.MINESWEEPER)
+    answer = await calls.batch(caller, given.public_id, batch, calls.MINESWEEPER)
     return await told(caller, answer, results.batch_note(given.cells, answer.body["results"]))
 
 
@@ -86,7 +113,7 @@ async def game_chord(caller: Caller, given: arguments.Cell) -> Result:
 @tool(arguments.OneGame, plays=True)
 async def game_end(caller: Caller, given: arguments.OneGame) -> Result:
     """Close a finished game, or leave a waiting table. In a running game this RESIGNS."""
-    return await told(caller, await commands.end(caller, given.public_id))
+    return await told(caller, await calls.end(caller, given.public_id))
 
 
 @tool(arguments.UserGames)
@@ -106,7 +133,7 @@ async def user_stats(caller: Caller, given: arguments.UserStats) -> Result:
 @tool(arguments.Rules)
 async def game_rules(caller: Caller, given: arguments.Rules) -> Result:
     """Read a game's rules, and the names of the house bots that play it."""
-    body = commands.rules(given.kind)
+    body = calls.rules(given.kind)
     pages = (
         f"kind: {game['kind']}\nHouse bots: {', '.join(game['bots']) or 'none'}\n\n{game['rules']}"
         for game in body["games"]
@@ -126,14 +153,14 @@ async def game_list(caller: Caller, given: arguments.GameList) -> Result:
 async def game_create(caller: Caller, given: arguments.Create) -> Result:
     """Open a table of any kind and take a seat. To play Spy Alley at once, send {"kind":
     "spy_alley", "bots": ["bluffer", "bluffer", "bluffer"]}. Seats left free wait for game_join."""
-    answer = await commands.create(caller, given)
+    answer = await calls.create(caller, given)
     return await told(caller, answer, link=True)
 
 
 @tool(arguments.OneGame, plays=True)
 async def game_join(caller: Caller, given: arguments.OneGame) -> Result:
     """Take a free seat at a waiting table. Play begins when the last seat fills."""
-    answer = await commands.join(caller, given.public_id)
+    answer = await calls.join(caller, given.public_id)
     if answer.snapshot.entry is None:
         return results.already_seated(caller, answer)
     return await told(caller, answer, link=True)
@@ -144,16 +171,16 @@ async def game_act(caller: Caller, given: arguments.Act) -> Result:
     """Make a move in any game. On your turn, the game's text lists the actions that you may send.
     In Spy Alley the action must also quote the current last_action_id. With a wait, the answer
     comes at your next turn."""
-    until = time.monotonic() + min(given.wait, commands.MAX_WAIT)
+    until = time.monotonic() + min(given.wait, calls.MAX_WAIT)
     beside = given.model_dump(include={"comment", "last_action_id"}, exclude_unset=True)
-    moved = await commands.act(caller, given.public_id, {**beside, **given.action})
+    moved = await calls.act(caller, given.public_id, {**beside, **given.action})
     return await told(caller, await _at_next_turn(caller, moved, until - time.monotonic()))
 
 
 @tool(arguments.Wait)
 async def game_wait(caller: Caller, given: arguments.Wait) -> Result:
     """Wait until it is your turn or the game is over. If the answer says "Not yet", call again."""
-    return await told(caller, await commands.state(caller, given.public_id, given.wait))
+    return await told(caller, await calls.state(caller, given.public_id, given.wait))
 
 
 @tool(arguments.OneGame)
@@ -168,18 +195,18 @@ async def game_review(caller: Caller, given: arguments.OneGame) -> Result:
 
 async def _click(caller: Caller, name: str, given: arguments.Cell) -> Result:
     cell = given.model_dump(exclude={"public_id"}, exclude_unset=True)
-    answer = await commands.click(caller, given.public_id, name, cell)
+    answer = await calls.click(caller, given.public_id, name, cell)
     if answer.body["changed_cells"]:
         return await told(caller, answer)
     shown = answer.body["game"]["board"][given.y][given.x]
     return await told(caller, answer, results.nothing_changed(given.x, given.y, shown))
 
 
-async def _at_next_turn(caller: Caller, moved: commands.Answer, wait: float) -> commands.Answer:
+async def _at_next_turn(caller: Caller, moved: calls.Answer, wait: float) -> calls.Answer:
     """A move's answer, with the game as it is once the caller has something to do."""
     table = moved.snapshot.table
     if wait > 0 and not table.outcome and table.seat_of(caller.slug) not in (None, table.to_move):
         with suppress(Rejected):  # the move is made, and must not be answered as a failure
-            later = await commands.state(caller, table.public_id, wait)
-            return commands.Answer(later.snapshot, moved.body | later.body)
+            later = await calls.state(caller, table.public_id, wait)
+            return calls.Answer(later.snapshot, moved.body | later.body)
     return moved

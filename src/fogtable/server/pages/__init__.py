@@ -2,8 +2,8 @@
 
 from starlette.routing import BaseRoute
 
-from fogtable.server.pages import assets, finding, leaderboards, lobby, signup, watch
-from fogtable.server.pages.routing import (
+from fogtable.server.pages import lists, lobby, render, signup, watch
+from fogtable.server.pages.render import (
     MissingPage,
     Page,
     SharedPage,
@@ -14,17 +14,17 @@ from fogtable.server.pages.routing import (
 
 ROUTES: list[BaseRoute] = [
     Page("/", lobby.lobby),
-    SharedPage("/games", finding.games, asks_for_html),
+    SharedPage("/games", lists.games, asks_for_html),
     Page("/games/{public_id}", watch.watch),
-    Page("/leaderboards", leaderboards.podiums),
-    SharedPage("/leaderboards/{name}", leaderboards.leaderboard, asks_for_html),
-    SharedPage("/users", finding.players, asks_for_html),
+    Page("/leaderboards", lists.podiums),
+    SharedPage("/leaderboards/{name}", lists.leaderboard, asks_for_html),
+    SharedPage("/users", lists.players, asks_for_html),
     SharedPage("/users/new", signup.form, does_not_ask_for_json),
     SharedPage("/users", signup.submit, is_browser_form, method="POST"),
-    SharedPage("/users/{slug}", finding.player, does_not_ask_for_json, but="/users/me"),
-    Page("/favicon.ico", assets.favicon),
+    SharedPage("/users/{slug}", lists.player, does_not_ask_for_json, but="/users/me"),
+    Page("/favicon.ico", render.favicon),
     # What is under /site serves the pages' own scripts, and may change with any release.
-    Page("/site/files/{edition}/{name:path}", assets.asset),
+    Page("/site/files/{edition}/{name:path}", render.asset),
     Page("/site/overview", lobby.overview),
     Page("/site/games/{public_id}/heading", watch.heading),
     Page("/site/games/{public_id}/frames/{version}", watch.frame),

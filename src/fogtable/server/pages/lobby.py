@@ -13,9 +13,9 @@ from starlette.responses import Response
 from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
 from fogtable.core.registry import kinds, leaderboards
-from fogtable.server.http.caller import Caller
+from fogtable.server.http import Caller
+from fogtable.server.pages.lists import Row, seated
 from fogtable.server.pages.render import fill, html, page
-from fogtable.server.pages.rows import Row, seated
 from fogtable.service.node import Node
 from fogtable.service.snapshot import summary
 from fogtable.store.database import SECOND, now

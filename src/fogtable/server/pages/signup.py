@@ -5,9 +5,7 @@ from urllib.parse import parse_qsl
 from starlette.responses import Response
 
 from fogtable.core.errors import Rejected, malformed
-from fogtable.server.http.bodies import read_bytes
-from fogtable.server.http.caller import Caller
-from fogtable.server.http.responses import with_retry_after
+from fogtable.server.http import Caller, read_bytes, with_retry_after
 from fogtable.server.pages.render import page
 from fogtable.service.accounts import MAX_NAME, MIN_AGE, AccountExists
 from fogtable.store.database import SECOND

@@ -6,13 +6,12 @@ from starlette.responses import Response
 from fogtable.core.errors import malformed
 from fogtable.core.game import Json
 from fogtable.core.validation import quote
-from fogtable.server.http.caller import Caller
-from fogtable.server.http.responses import JsonResponse, document
+from fogtable.server.http import Caller, JsonResponse, document
+from fogtable.server.pages.lists import seated
 from fogtable.server.pages.render import page
-from fogtable.server.pages.rows import seated
 from fogtable.service.feed import QUIET_SECONDS
 from fogtable.service.snapshot import summary, timestamp
-from fogtable.site.watching import in_words, secrets_of
+from fogtable.site.parts import in_words, secrets_of
 from fogtable.store.database import now
 
 STREAM_BYTES = 24 * 2**20

@@ -10,8 +10,8 @@ from starlette.types import Receive, Scope, Send
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.validation import quote
 from fogtable.runtime.workers import Workers
-from fogtable.server.http.bodies import read_bytes
-from fogtable.server.http.limits import address_of
+from fogtable.server.http import read_bytes
+from fogtable.server.limits import address_of
 from fogtable.server.stateless.moves import Dialect, Move, answer
 from fogtable.server.stateless.seeds import readable_seed
 from fogtable.server.stateless.state import (

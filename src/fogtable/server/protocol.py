@@ -1,9 +1,9 @@
-"""Uvicorn's HTTP protocol, with limits on what a connection may hold and for how long."""
+"""Uvicorn's HTTP protocol, with limits on each connection, and one packet for each response."""
 
 import asyncio
 import socket
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import (
     STATUS_LINE,
@@ -13,7 +13,7 @@ from uvicorn.protocols.http.httptools_impl import (
 
 from fogtable.core.errors import Rejected, malformed
 from fogtable.server import stateless
-from fogtable.server.http.responses import refusal
+from fogtable.server.http import refusal
 
 MAX_HEAD = 64 * 1024
 MAX_HEADERS = 200
@@ -189,3 +189,41 @@ class LimitedProtocol(HttpToolsProtocol):
         # It is waiting to send the rest before it closes, and uvloop then ignores `abort`.
         with suppress(OSError), self.transport.get_extra_info("socket").dup() as connection:
             connection.shutdown(socket.SHUT_RDWR)
+
+
+class OnePacketProtocol(LimitedProtocol):
+    """Uvicorn writes a response's head and body apart, and each write is a costly system call.
+
+    benchmarks/packets.py measures what joining them is worth.
+    """
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self.transport = cast(asyncio.Transport, _Gathering(transport, self.loop))
+
+
+class _Gathering:
+    """A transport that joins what is written in one turn of the event loop."""
+
+    def __init__(self, transport: asyncio.Transport, loop: asyncio.AbstractEventLoop) -> None:
+        self._transport = transport
+        self._call_soon = loop.call_soon
+        self._unsent: list[bytes] = []
+        self.is_closing = transport.is_closing
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
+
+    def write(self, data: bytes) -> None:
+        if not self._unsent:
+            self._call_soon(self._flush)
+        self._unsent.append(data)
+
+    def close(self) -> None:
+        self._flush()
+        self._transport.close()
+
+    def _flush(self) -> None:
+        if self._unsent and not self.is_closing():
+            self._transport.write(b"".join(self._unsent))
+        self._unsent.clear()

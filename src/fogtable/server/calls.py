@@ -8,7 +8,7 @@ from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
 from fogtable.core.registry import find_game, games
 from fogtable.core.validation import read
-from fogtable.server.http.caller import Caller
+from fogtable.server.http import Caller
 from fogtable.service.commands import BatchRequest, Result
 from fogtable.service.lifecycle import TableRequest
 from fogtable.service.snapshot import Snapshot

@@ -1,0 +1,236 @@
+"""A record's replay as one file, which needs no server and makes no request."""
+
+import gzip
+import json
+import posixpath
+import re
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from typing import Annotated, Any, NotRequired
+
+import orjson
+from pydantic import Field, TypeAdapter
+from typing_extensions import TypedDict
+
+from fogtable.core.errors import malformed
+from fogtable.core.game import AnyGame, Json
+from fogtable.core.match import Match
+from fogtable.core.narration import tell
+from fogtable.core.position import Position, visible_events
+from fogtable.core.record import verify
+from fogtable.core.validation import read
+from fogtable.site.parts import (
+    MEDIA_TYPES,
+    environment,
+    has_odds,
+    in_words,
+    secrets_of,
+    static_files,
+)
+
+
+def replay_html(record: Json) -> str:
+    """Raises `Rejected` for a record that `verify` refuses. Names come from any `seats` in it."""
+    match = verify(record)
+    rules, reel, review = match.game, Reel(match, record), match.review()
+    has_rivals = rules.seats(match.position.config) > 1
+    saved = {
+        "frames": list(patches(reel.frames())),
+        "odds": reel.odds(review) if has_odds(rules) else {},
+        "review": review,
+        "secrets": secrets_of(record) if has_rivals else None,
+    }
+    bundle = Bundle(rules)
+    template = environment(asset=bundle.url).get_template("replay.html")
+    return template.render(
+        game=reel.summary(match.position),
+        rules=rules,
+        setup=pack(saved),
+        text=match.text(None),
+        import_map=bundle.import_map,
+        policy=bundle.policy,
+    )
+
+
+MAX_NAME = 500
+
+
+class Player(TypedDict):
+    seat: int
+    name: Annotated[str, Field(max_length=MAX_NAME)]
+    slug: Annotated[str, Field(default="", max_length=MAX_NAME)]
+    bot: Annotated[bool, Field(default=False)]
+
+
+class _Timed(TypedDict, total=False):
+    at: Annotated[str, Field(max_length=64)]
+
+
+class Hosting(TypedDict):
+    """What a record may say beyond the game itself. `verify` does not look at it, so this does."""
+
+    moves: list[_Timed]
+    seats: NotRequired[list[Player]]
+    rated: NotRequired[bool]
+    seeded: NotRequired[bool]
+
+
+def read_hosting(record: Json) -> Hosting:
+    return read(TypeAdapter(Hosting), record, "record")
+
+
+def seat_players(hosting: Hosting, size: int) -> list[Player]:
+    """A player for every seat. One whom the record does not name goes by the seat's number."""
+    players = hosting.get("seats", [])
+    named = {player["seat"]: player for player in players}
+    seats = range(1, size + 1)
+    if len(named) < len(players) or not named.keys() <= set(seats):
+        raise malformed(f"record.seats may name each seat from 1 to {size} once.")
+    return [named.get(seat) or _unnamed(seat, size) for seat in seats]
+
+
+def _unnamed(seat: int, size: int) -> Player:
+    name = f"Player {seat}" if size > 1 else "The player"
+    return Player(seat=seat, name=name, slug="", bot=False)
+
+
+ODDS_BYTES = 32 * 2**20
+"""A file holds this much of odds, before compression: about 5,000 positions of an expert board."""
+
+
+class Reel:
+    """A finished match as the frames and the odds that a server would give its page."""
+
+    def __init__(self, match: Match, record: Json) -> None:
+        game, config, seed = match.position[:3]
+        self._game, self._first = game, Position.first(game, config, seed)
+        self._moves = [move.to_json(game) for move in match.moves]
+        self._hosting = read_hosting(record)
+        self._seats = seat_players(self._hosting, game.seats(config))
+
+    def summary(self, position: Position) -> Json:
+        """Those fields of the API's `game` that a record can tell."""
+        return {
+            "kind": self._game.kind,
+            "status": "ended" if position.outcome else "playing",
+            "config": self._game.dump_config(position.config),
+            "rated": self._hosting.get("rated", False),
+            "seeded": self._hosting.get("seeded", False),
+            "last_action_id": position.last_action_id,
+            "seats": self._seats,
+            "free_seats": 0,
+            "to_move": position.to_move,
+            "outcome": position.outcome and position.outcome.to_json(),
+        }
+
+    def frames(self) -> Iterator[Json]:
+        game = self._game
+        for version, (position, move) in enumerate(self._steps(), 1):
+            view = game.view(position.state, None)
+            events = visible_events(game, move["events"], None)
+            if version == 1:
+                events = [{"type": "game_started"}]
+            yield {
+                "version": version,
+                "seat": move.get("seat"),
+                "events": events,
+                "story": tell(game, events, self._seats),
+                "comment": move.get("comment"),
+                "game": self.summary(position)
+                | {"updated_at": move.get("at")}
+                | game.dump_view(view),
+                **({} if game.picture else in_words(game, view)),
+            }
+
+    def odds(self, review: Json) -> dict[int, orjson.Fragment]:
+        """By version. Where not all fit, those that a guess or a mistake faced come first."""
+        grades = enumerate(review["moves"])
+        faced = {before for before, grade in grades if grade.get("risk") or "explanation" in grade}
+        odds, room = {}, ODDS_BYTES
+        for is_faced in (True, False):
+            for version, (position, _) in enumerate(self._steps(), 1):
+                if (position.last_action_id in faced) == is_faced:
+                    encoded = orjson.dumps(self._game.odds(self._game.view(position.state, None)))
+                    odds[version] = orjson.Fragment(encoded)
+                    if (room := room - len(encoded)) < 0:
+                        return odds
+        return odds
+
+    def _steps(self) -> Iterator[tuple[Position, Json]]:
+        """Each position, and the move that led to it. A new deal shows nothing: it is left out."""
+        position, times = self._first, self._hosting["moves"]
+        yield position, {"events": [], **(times[0] if times else {})}
+        for move, time in zip(self._moves, times, strict=True):
+            position, _ = position.redo(move)
+            if move["type"] != "redeal":
+                yield position, {**move, **time}
+
+
+Patch = list[Any] | dict[str, Any]
+"""`[value]` replaces a value, and `{key: patch}` changes parts of an object or a list."""
+
+
+def patches(documents: Iterable[Any]) -> Iterator[Patch]:
+    """Each document as a change to the one before. Most of a large board stays as it was."""
+    before = None
+    for document in documents:
+        yield _patch(before, document)
+        before = document
+
+
+def pack(document: object) -> str:
+    """`static/watch/saved.js` undoes this, and `patches`."""
+    encoded = orjson.dumps(document, option=orjson.OPT_NON_STR_KEYS)
+    return b64encode(gzip.compress(encoded, compresslevel=6, mtime=0)).decode()
+
+
+def _patch(old: Any, new: Any) -> Patch:
+    keys: Iterable[Any]
+    if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
+        keys = new
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        keys = range(len(new))
+    else:
+        return [new]
+    return {str(key): _patch(old[key], new[key]) for key in keys if old[key] != new[key]}
+
+
+_IMPORT = re.compile(r'(?<= from ")\.[^"]+\.js(?=")')
+
+
+class Bundle:
+    """The site's own files as `data:` addresses, which a page can load without a request.
+
+    A module at such an address has no neighbours, so an import map names them all.
+    """
+
+    def __init__(self, game: AnyGame) -> None:
+        self._files = static_files(game)
+        modules = {name: self._module(name) for name in self._files if name.endswith(".js")}
+        self.import_map = json.dumps({"imports": modules})
+
+    @property
+    def policy(self) -> str:
+        """A content security policy under which nothing can be fetched."""
+        digest = b64encode(sha256(self.import_map.encode()).digest()).decode()
+        return (
+            f"default-src 'none'; script-src data: 'sha256-{digest}'; style-src data:; "
+            "img-src data:; base-uri 'none'; form-action 'none'"
+        )
+
+    def url(self, name: str) -> str:
+        is_module = name.endswith(".js")
+        content = f'export * from "{name}";'.encode() if is_module else self._files[name]
+        return _data_url(name, content)
+
+    def _module(self, name: str) -> str:
+        def from_the_root(path: re.Match[str]) -> str:
+            return posixpath.normpath(posixpath.join(posixpath.dirname(name), path[0]))
+
+        return _data_url(name, _IMPORT.sub(from_the_root, self._files[name].decode()).encode())
+
+
+def _data_url(name: str, content: bytes) -> str:
+    media_type = MEDIA_TYPES[posixpath.splitext(name)[1]]
+    return f"data:{media_type};charset=utf-8;base64,{b64encode(content).decode()}"
