@@ -19,9 +19,9 @@ async def create(node, user, kind="minesweeper", **terms):
     return (await node.tables.create(user, TableRequest(kind=kind, **terms))).table.public_id
 
 
-async def reaches(node, match_id, version):
+async def reaches(node, public_id, version):
     """The game once it has got to a version."""
     async with asyncio.timeout(60):
-        while (snapshot := await node.history.latest(match_id)).table.version < version:
+        while (snapshot := await node.history.latest(public_id)).table.version < version:
             await asyncio.sleep(0.02)
     return snapshot

@@ -57,9 +57,9 @@ def serve(
     ] = "0.1",
 ) -> None:
     """Serve the API, MCP and the spectator site on one port."""
-    from fogtable.server.settings import Settings
+    from fogtable.server.settings import ServerSettings
 
-    settings = Settings(
+    settings = ServerSettings(
         db=location(db),
         host=host,
         port=port,

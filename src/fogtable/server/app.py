@@ -31,14 +31,14 @@ from fogtable.server.limits import Limits
 from fogtable.server.pages.render import asks_for_html, error_page
 from fogtable.server.rest.openapi import describe_api
 from fogtable.server.rest.routes import PLAIN_ROUTES, ROUTERS, head_router, methods_at
-from fogtable.server.settings import Settings
+from fogtable.server.settings import ServerSettings
 from fogtable.server.stateless import StatelessRoute
 from fogtable.service.node import run_node
 
 log = logging.getLogger(__name__)
 
 
-def create_app(settings: Settings) -> ASGIApp:
+def create_app(settings: ServerSettings) -> ASGIApp:
     exit_with_parent()
     workers = Workers()
     mcp = DeferredMcp(settings)
@@ -206,7 +206,7 @@ def allow_origins(app: ASGIApp, origins: tuple[str, ...]) -> ASGIApp:
 class DeferredMcp:
     """Loads MCP with its first request, since its SDK is two fifths of a server's start."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: ServerSettings) -> None:
         self._settings = settings
         self._wanted = asyncio.Event()
 

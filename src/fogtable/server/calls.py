@@ -9,7 +9,7 @@ from fogtable.core.game import Json
 from fogtable.core.registry import find_game, games
 from fogtable.core.validation import read
 from fogtable.server.http import Caller
-from fogtable.service.commands import BatchRequest, Result
+from fogtable.service.commands import BatchRequest, Step
 from fogtable.service.lifecycle import TableRequest
 from fogtable.service.snapshot import Snapshot
 
@@ -110,7 +110,7 @@ def rules(kind: str | None) -> Json:
     }
 
 
-def _result(result: Result, slug: str | None) -> Json:
+def _result(result: Step, slug: str | None) -> Json:
     if result is None:
         return {"status": "no_effect"}
     if isinstance(result, Rejected):

@@ -18,7 +18,7 @@ from fogtable.core.game import Json
 from fogtable.core.validation import quote
 from fogtable.runtime.text import decode
 from fogtable.server.limits import Limits, address_of
-from fogtable.server.settings import Settings
+from fogtable.server.settings import ServerSettings
 from fogtable.service.analyses import Document
 from fogtable.service.node import Node
 from fogtable.service.tables import Retry
@@ -58,7 +58,7 @@ class Caller(NamedTuple):
     @property
     def base_url(self) -> str:
         """Where people reach this server, for links."""
-        settings: Settings = self.request.scope["state"]["settings"]
+        settings: ServerSettings = self.request.scope["state"]["settings"]
         return (settings.public_url or str(self.request.base_url)).rstrip("/")
 
     def retry(self, route: str, body: object = None) -> Retry | None:
@@ -108,8 +108,8 @@ def header_of(request: Request, name: bytes) -> str | None:
 
 
 Anyone = Annotated[Caller, Depends(anonymous)]
-Viewer = Annotated[Caller, Depends(identify)]
-Player = Annotated[Caller, Depends(identify_user)]
+MaybeSignedIn = Annotated[Caller, Depends(identify)]
+SignedIn = Annotated[Caller, Depends(identify_user)]
 
 
 MAX_BODY = 64 * 1024

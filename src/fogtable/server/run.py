@@ -20,14 +20,14 @@ from uvicorn.supervisors import Multiprocess
 from fogtable.core.errors import Rejected, misconfigured, unreachable
 from fogtable.server.app import create_app
 from fogtable.server.protocol import OnePacketProtocol
-from fogtable.server.settings import Settings
+from fogtable.server.settings import ServerSettings
 from fogtable.store import is_postgres, open_store
 from fogtable.store.database import Statement
 
 log = logging.getLogger(__name__)
 
 
-def serve(settings: Settings, announce: Callable[[str], None]) -> None:
+def serve(settings: ServerSettings, announce: Callable[[str], None]) -> None:
     """Serves until a signal stops it. `announce` gets the address once requests are answered."""
     if settings.workers > 1 and not is_postgres(settings.db):
         raise misconfigured(
@@ -69,7 +69,7 @@ async def check_database(location: str) -> None:
         await store.close()
 
 
-def uvicorn_config(settings: Settings) -> uvicorn.Config:
+def uvicorn_config(settings: ServerSettings) -> uvicorn.Config:
     return uvicorn.Config(
         partial(create_app, settings),
         factory=True,

@@ -5,7 +5,7 @@ from typing import Literal
 
 
 @dataclass(frozen=True)
-class Settings:
+class ServerSettings:
     db: str = field(repr=False)  # a URL may hold a password
     host: str = "127.0.0.1"
     port: int = 8000

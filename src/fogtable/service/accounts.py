@@ -189,10 +189,11 @@ def _refusal(message: str) -> Rejected:
 _FILED_AT_ONCE = 100
 
 
-class Player(TypedDict):
-    slug: str
-    name: str
-    bot: bool
+# The OpenAPI file, and so each generated client, knows it as Player.
+PublicUser = TypedDict(  # noqa: UP013
+    "Player",  # type: ignore[name-match]
+    {"slug": str, "name": str, "bot": bool},
+)
 
 
 class MemberPage(NamedTuple):
@@ -229,5 +230,5 @@ class Directory:
         return user
 
 
-def player_of(user: User) -> Player:
-    return Player(slug=user.slug, name=user.name, bot=user.role == "bot")
+def player_of(user: User) -> PublicUser:
+    return PublicUser(slug=user.slug, name=user.name, bot=user.role == "bot")

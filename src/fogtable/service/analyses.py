@@ -86,22 +86,22 @@ class Analyses:
         self._locks = Locks()
         self._shelf = Shelf()
 
-    async def record(self, match_id: str, reader: str) -> Document:
-        return await self.of_record(orjson.dumps, match_id, reader)
+    async def record(self, public_id: str, reader: str) -> Document:
+        return await self.of_record(orjson.dumps, public_id, reader)
 
-    async def review(self, match_id: str, reader: str) -> Document:
-        return await self.of_record(_encode_review, match_id, reader)
+    async def review(self, public_id: str, reader: str) -> Document:
+        return await self.of_record(_encode_review, public_id, reader)
 
-    async def debrief(self, match_id: str, seat: Viewer, reader: str) -> str:
+    async def debrief(self, public_id: str, seat: Viewer, reader: str) -> str:
         """The review in words, from one seat's side."""
-        encode = partial(_encode_debrief, (await self.review(match_id, reader)).read(), seat)
-        return (await self.of_record(encode, match_id, reader, f"debrief {seat}")).read().decode()
+        encode = partial(_encode_debrief, (await self.review(public_id, reader)).read(), seat)
+        return (await self.of_record(encode, public_id, reader, f"debrief {seat}")).read().decode()
 
     async def of_record(
-        self, encode: Callable[[Json], bytes], match_id: str, reader: str, name: str = ""
+        self, encode: Callable[[Json], bytes], public_id: str, reader: str, name: str = ""
     ) -> Document:
         """What a module-level function makes of a finished game's record, in a worker."""
-        latest = await self._history.latest(match_id)
+        latest = await self._history.latest(public_id)
         if not latest.table.outcome:
             raise Rejected("not_finished", "This is shown once the game is over.")
 
@@ -109,11 +109,11 @@ class Analyses:
             log = await self._history.log(latest)
             return await self._workers.run(job, _encode_record, encode, latest, log)
 
-        return await self._once(f"{name or encode.__name__} {match_id}", work, reader)
+        return await self._once(f"{name or encode.__name__} {public_id}", work, reader)
 
-    async def odds(self, match_id: str, version: int | None, reader: str) -> Document:
+    async def odds(self, public_id: str, version: int | None, reader: str) -> Document:
         """What the spectators' view implies, now or at an earlier version."""
-        latest = await self._history.latest(match_id)
+        latest = await self._history.latest(public_id)
         table, game = latest.table, latest.position.game
         if table.leaderboard and not table.outcome:
             raise Rejected("not_finished", "The odds of a rated game are shown once it is over.")
@@ -127,7 +127,7 @@ class Analyses:
             )
             return await self._workers.run(job, _encode_odds, game, snapshot.view(None), wanted)
 
-        return await self._once(f"odds {wanted} {match_id}", work, reader)
+        return await self._once(f"odds {wanted} {public_id}", work, reader)
 
     async def _once(
         self, job: str, work: Callable[[str], Awaitable[bytes]], reader: str

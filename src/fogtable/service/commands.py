@@ -16,7 +16,7 @@ from fogtable.store.accounts import User
 
 MAX_BATCH = 200
 
-Result = Snapshot | Rejected | None
+Step = Snapshot | Rejected | None
 """What came of one step: the next version, a refusal, or no effect."""
 
 
@@ -53,7 +53,7 @@ class Moves(NamedTuple):
 class Change:
     """The steps that one request takes in a game. They are stored together or not at all."""
 
-    def __init__(self, before: Snapshot, results: Sequence[Result] = ()) -> None:
+    def __init__(self, before: Snapshot, results: Sequence[Step] = ()) -> None:
         self.before = before
         self.results = results
         self.versions = [result for result in results if isinstance(result, Snapshot)]
@@ -100,7 +100,7 @@ def play(before: Snapshot, moves: Moves, now: int, *, only_light: bool = False) 
     if game.requires_last_action_id and quoted_action_id(moves.actions[0]) is None:
         raise malformed(f"The action must quote last_action_id, which is {table.last_action_id}.")
     snapshot = before
-    results: list[Result] = []
+    results: list[Step] = []
     for action in moves.actions:
         if only_light and game.is_heavy(snapshot.position.state):
             raise _TooHeavy

@@ -93,25 +93,25 @@ class Feed:
 
     def publish(self, snapshot: Snapshot) -> None:
         """Passes on a version that this node has just committed."""
-        match_id = snapshot.table.public_id
-        self._store.database.announce(match_id)
-        channel = self._channels.get(match_id)
+        public_id = snapshot.table.public_id
+        self._store.database.announce(public_id)
+        channel = self._channels.get(public_id)
         if channel and not (channel.frames and channel.add(snapshot)):
-            self.refresh(match_id)
+            self.refresh(public_id)
 
-    def refresh(self, match_id: str) -> None:
+    def refresh(self, public_id: str) -> None:
         """Has a game's log read, as another node may have added to it."""
-        if channel := self._channels.get(match_id):
+        if channel := self._channels.get(public_id):
             channel.stale = True
-            self._tasks.start(f"refresh {match_id}", lambda: self._catch_up(match_id, channel))
+            self._tasks.start(f"refresh {public_id}", lambda: self._catch_up(public_id, channel))
 
     async def poll(self) -> None:
         """Finds the changes whose announcements were lost."""
         for each in self._channels.values():
             each.trim()
-        for match_id, version in (await self._store.matches.versions([*self._channels])).items():
-            if (channel := self._channels.get(match_id)) and version > channel.version:
-                self.refresh(match_id)
+        for public_id, version in (await self._store.matches.versions([*self._channels])).items():
+            if (channel := self._channels.get(public_id)) and version > channel.version:
+                self.refresh(public_id)
 
     def close(self) -> None:
         """Ends every stream and wait, so that the server can stop."""
@@ -134,9 +134,9 @@ class Feed:
                 await channel.wait(until - clock())
         return snapshot
 
-    async def follow(self, match_id: str, after: int, reader: str) -> AsyncGenerator[Frame | None]:
+    async def follow(self, public_id: str, after: int, reader: str) -> AsyncGenerator[Frame | None]:
         """Every version above `after`, in order, with a None after each quiet spell."""
-        async with self._tune_in(match_id, reader) as channel:
+        async with self._tune_in(public_id, reader) as channel:
             while not self._closed:
                 frames, table = channel.frames, channel.frames[-1].snapshot.table
                 if after < frames[0].version - 1:
@@ -154,34 +154,34 @@ class Feed:
                     yield None
 
     @asynccontextmanager
-    async def _tune_in(self, match_id: str, reader: str) -> AsyncIterator[_Channel]:
-        channel = self._channels.setdefault(match_id, _Channel())
+    async def _tune_in(self, public_id: str, reader: str) -> AsyncIterator[_Channel]:
+        channel = self._channels.setdefault(public_id, _Channel())
         channel.followers += 1
         try:
             if not channel.frames:
-                await self._load(match_id, channel, reader)
+                await self._load(public_id, channel, reader)
             yield channel
         finally:
             channel.followers -= 1
             if not channel.followers:
-                del self._channels[match_id]
+                del self._channels[public_id]
 
-    async def _load(self, match_id: str, channel: _Channel, reader: str) -> None:
+    async def _load(self, public_id: str, channel: _Channel, reader: str) -> None:
         async with self._turns[reader]:
             if channel.frames:
                 return
-            latest = await self._history.latest(match_id)
+            latest = await self._history.latest(public_id)
             snapshot = await self._history.at(latest, latest.table.version, reader)
         if not channel.frames:  # or another reader was quicker
             channel.add(snapshot)
         if channel.stale:
-            self.refresh(match_id)
+            self.refresh(public_id)
 
-    async def _catch_up(self, match_id: str, channel: _Channel) -> None:
+    async def _catch_up(self, public_id: str, channel: _Channel) -> None:
         async with channel.loading:
             while channel.stale and channel.frames:
                 channel.stale = False
-                until = (await self._store.matches.versions([match_id])).get(match_id, 0)
+                until = (await self._store.matches.versions([public_id])).get(public_id, 0)
                 last = channel.frames[-1].snapshot
                 # The moves are their player's doing, however many games one reader follows.
                 queue = f"moves of {last.table.host}"

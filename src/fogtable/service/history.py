@@ -31,23 +31,23 @@ class History:
         self._workers = workers
         self._steps = Locks()
 
-    async def latest(self, match_id: str) -> Snapshot:
-        if is_id(match_id) and (saved := await self._matches.load(match_id)):
+    async def latest(self, public_id: str) -> Snapshot:
+        if is_id(public_id) and (saved := await self._matches.load(public_id)):
             return Snapshot.load(saved)
-        raise _not_found(match_id)
+        raise _not_found(public_id)
 
     async def at(self, latest: Snapshot, version: int, reader: str) -> Snapshot:
         """The game as it was at `version`, with that version's entry."""
-        match_id = latest.table.public_id
+        public_id = latest.table.public_id
         if version == latest.table.version:
-            entry = await self._entry(match_id, version)
+            entry = await self._entry(public_id, version)
             if not entry.is_abridged:
                 return latest._replace(entry=entry)
-        if checkpoint := await self._matches.checkpoint(match_id, before=version):
+        if checkpoint := await self._matches.checkpoint(public_id, before=version):
             snapshot = Snapshot.load(checkpoint)
         else:
-            snapshot = first_snapshot(latest, await self._entry(match_id, 1))
-        async for page in self._pages(match_id, snapshot.table.version, version):
+            snapshot = first_snapshot(latest, await self._entry(public_id, 1))
+        async for page in self._pages(public_id, snapshot.table.version, version):
             snapshot = await self._advance(snapshot, page, reader)
             if version - snapshot.table.version >= _PAGE:  # a game from before checkpoints
                 with suppress(Rejected):
@@ -68,15 +68,15 @@ class History:
         pages = self._pages(latest.table.public_id, 0, latest.table.version)
         return [entry async for page in pages for entry in page]
 
-    async def _entry(self, match_id: str, version: int) -> LogEntry:
-        ((encoded,),) = [page async for page in self._pages(match_id, version - 1, version)]
+    async def _entry(self, public_id: str, version: int) -> LogEntry:
+        ((encoded,),) = [page async for page in self._pages(public_id, version - 1, version)]
         return LogEntry.decode(encoded)
 
-    async def _pages(self, match_id: str, after: int, until: int) -> AsyncIterator[list[str]]:
+    async def _pages(self, public_id: str, after: int, until: int) -> AsyncIterator[list[str]]:
         for start in range(after, until, _PAGE):
-            page = await self._matches.entries(match_id, start, min(start + _PAGE, until))
+            page = await self._matches.entries(public_id, start, min(start + _PAGE, until))
             if not page:  # an old demo game can be deleted while it is being read
-                raise _not_found(match_id)
+                raise _not_found(public_id)
             yield page
             await asyncio.sleep(0)
 
@@ -109,9 +109,9 @@ def _replay_page(snapshot: Snapshot, page: Sequence[str]) -> Snapshot:
     return replay(snapshot, [LogEntry.decode(entry) for entry in page])
 
 
-def _not_found(match_id: str) -> Rejected:
+def _not_found(public_id: str) -> Rejected:
     return Rejected(
-        "not_found", f"There is no game {quote(match_id)}. Use a game's public_id, like g_…."
+        "not_found", f"There is no game {quote(public_id)}. Use a game's public_id, like g_…."
     )
 
 

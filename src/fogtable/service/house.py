@@ -25,7 +25,7 @@ from fogtable.service.accounts import house_bot
 from fogtable.service.commands import Change
 from fogtable.service.heartbeat import Heartbeat
 from fogtable.service.lifecycle import TableRequest
-from fogtable.service.ratings import Result, with_result
+from fogtable.service.ratings import Finish, with_result
 from fogtable.service.snapshot import Snapshot, known_rules
 from fogtable.service.tables import SealedMoves, Tables, Write, Writer
 from fogtable.store import Store
@@ -61,10 +61,10 @@ class House:
     async def sweep(self) -> None:
         # Games that are already attended to are still due, and must not hide those behind them.
         limit = len(self._tasks) + _PER_SWEEP
-        for match_id in await self._store.matches.due(known_rules(), limit, by=now()):
-            self._start(match_id, 0)
-        for match_id in await self._store.seals.older_than(now() - _SOON, known_rules()):
-            self._tasks.start(f"settle {match_id}", partial(self._sealed.settle, match_id))
+        for public_id in await self._store.matches.due(known_rules(), limit, by=now()):
+            self._start(public_id, 0)
+        for public_id in await self._store.seals.older_than(now() - _SOON, known_rules()):
+            self._tasks.start(f"settle {public_id}", partial(self._sealed.settle, public_id))
 
     async def beat(self) -> None:
         if await self._heartbeat.beat():
@@ -76,18 +76,18 @@ class House:
         async def decide(snapshot: Snapshot) -> Change:
             return Change(snapshot, [lifecycle.extend(snapshot, self._heartbeat.outages(), now())])
 
-        for match_id in await self._store.matches.due(known_rules(), sys.maxsize, by=sys.maxsize):
+        for public_id in await self._store.matches.due(known_rules(), sys.maxsize, by=sys.maxsize):
             with suppress(Rejected):
-                await self._writer.change(match_id, Write(decide))
+                await self._writer.change(public_id, Write(decide))
 
-    def _start(self, match_id: str, due_at: int) -> None:
-        self._tasks.start(f"attend {match_id}", partial(self._attend, match_id, due_at))
+    def _start(self, public_id: str, due_at: int) -> None:
+        self._tasks.start(f"attend {public_id}", partial(self._attend, public_id, due_at))
 
-    async def _attend(self, match_id: str, due_at: int | None) -> None:
+    async def _attend(self, public_id: str, due_at: int | None) -> None:
         while due_at is not None and due_at < now() + _SOON:
             await asyncio.sleep(max(due_at - now(), 0) / SECOND)
             try:
-                change = await self._writer.change(match_id, Write(self._decide))
+                change = await self._writer.change(public_id, Write(self._decide))
                 assert isinstance(change, Change)
                 snapshot = change.after
                 due_at = snapshot.table.due_at
@@ -205,7 +205,7 @@ class Baselines:
                 await self._store.write(*standings.update(before, after))
 
 
-def _play(game: AnyGame, leaderboard: str, bot: str, number: int) -> Result:
+def _play(game: AnyGame, leaderboard: str, bot: str, number: int) -> Finish:
     asked, opponents = game.leaderboards[leaderboard]
     config, _ = game.rate(asked, opponents)
     seed = f"baseline/{leaderboard}/{number}"
@@ -220,6 +220,6 @@ def _play(game: AnyGame, leaderboard: str, bot: str, number: int) -> Result:
     match.halt()
     assert match.outcome
     if opponents:
-        return Result(seat, match.outcome)
+        return Finish(seat, match.outcome)
     summary: Totals = match.review()["summary"]
-    return Result(seat, match.outcome, summary["blunders"], summary["graded"])
+    return Finish(seat, match.outcome, summary["blunders"], summary["graded"])

@@ -11,7 +11,7 @@ from fogtable.core.validation import quote
 from fogtable.service.snapshot import summary
 from fogtable.store import Store
 from fogtable.store.accounts import User
-from fogtable.store.lists import Filter, Place
+from fogtable.store.lists import Bookmark, Filter
 from fogtable.store.table import Status, Table
 
 PAGE_SIZE = 20
@@ -77,7 +77,7 @@ def _cursor(table: Table) -> str:
     return f"{table.created_at}-{table.public_id}"
 
 
-def _read(cursor: str) -> Place:
+def _read(cursor: str) -> Bookmark:
     if not (parts := _CURSOR.fullmatch(cursor)):
         raise malformed("cursor must be the next_cursor of an earlier page.")
-    return Place(int(parts[1]), parts[2])
+    return Bookmark(int(parts[1]), parts[2])

@@ -67,9 +67,9 @@ class Node:
         if baselines:
             self.tasks.repeat("baselines", Baselines(self.store, self.workers).play, 600)
 
-    def _changed_elsewhere(self, match_id: str) -> None:
-        self.writer.forget(match_id)
-        self.feed.refresh(match_id)
+    def _changed_elsewhere(self, public_id: str) -> None:
+        self.writer.forget(public_id)
+        self.feed.refresh(public_id)
 
     async def _tidy(self) -> None:
         await self.store.write(

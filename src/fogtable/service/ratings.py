@@ -29,7 +29,7 @@ _OPPONENT_SIGMA = 1.0
 """The opponents are fixed bots, so their rating is fixed too, and the scale never drifts."""
 
 
-class Result(NamedTuple):
+class Finish(NamedTuple):
     """One seat's finished game, as a leaderboard counts it."""
 
     seat: int
@@ -47,7 +47,7 @@ def with_running(standing: Standing, more: int) -> Standing:
     return _scored(standing._replace(running=standing.running + more))
 
 
-def with_result(standing: Standing, result: Result) -> Standing:
+def with_result(standing: Standing, result: Finish) -> Standing:
     after = standing._replace(
         games=standing.games + 1,
         wins=standing.wins + (result.outcome.winner == result.seat),
@@ -61,7 +61,7 @@ def _scored(standing: Standing) -> Standing:
     return standing._replace(score=interval(standing)[0])
 
 
-def _rated(standing: Standing, result: Result) -> Standing:
+def _rated(standing: Standing, result: Finish) -> Standing:
     """OpenSkill's rating is shown, but does not rank: a run of losses raises mu - 3 sigma."""
     seats = range(1, len(result.outcome.ranks) + 1)
     teams = [[_MODEL.rating(sigma=_OPPONENT_SIGMA)] for _ in seats]
@@ -95,7 +95,7 @@ class Results:
 
         def counted(standing: Standing) -> Standing:
             standing = with_running(standing, more)
-            return with_result(standing, Result(seat, outcome)) if outcome else standing
+            return with_result(standing, Finish(seat, outcome)) if outcome else standing
 
         async with self._locks[game.slug]:
             standing = await self._standings.get(game.leaderboard, game.slug)
@@ -121,12 +121,12 @@ class Results:
     async def _grade(self, game: Ungraded) -> None:
         blunders = graded = 0
         try:
-            summary = (await self._analyses.review(game.match_id, game.slug)).json()["summary"]
+            summary = (await self._analyses.review(game.public_id, game.slug)).json()["summary"]
             blunders, graded = summary["blunders"], summary["graded"]
         except Exception as error:
             if is_passing(error) or isinstance(error, OSError):
                 return
-            log.error("%s counts without its blunders: %r", game.match_id, error)
+            log.error("%s counts without its blunders: %r", game.public_id, error)
         with suppress(Conflict, Rejected):
             await self._write(*self._standings.add_grades(game, blunders, graded))
 

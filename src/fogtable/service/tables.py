@@ -145,11 +145,11 @@ class SealedMoves:
             return None
         return await self._open(before, seal)
 
-    async def settle(self, match_id: str) -> None:
+    async def settle(self, public_id: str) -> None:
         """Plays the moves that another request sealed, if there are any."""
-        if seal := await self._seals.of_game(match_id):
+        if seal := await self._seals.of_game(public_id):
             try:
-                await self._open(await self._history.latest(match_id), seal)
+                await self._open(await self._history.latest(public_id), seal)
             except Rejected as error:
                 if is_passing(error):
                     raise
@@ -168,7 +168,7 @@ class SealedMoves:
             raise
         # The rules are pure, so a node that opened the seal first has stored this same change.
         while not await self._commits.update(change, moves.user, retry, seal):
-            if await self._seals.of_game(seal.match_id) != seal:
+            if await self._seals.of_game(seal.public_id) != seal:
                 break
         return change
 
@@ -217,18 +217,18 @@ class Writer:
             self._remember(Change(snapshot))
         return added
 
-    async def change(self, match_id: str, write: Write) -> Change | Receipt:
+    async def change(self, public_id: str, write: Write) -> Change | Receipt:
         """Gives the receipt if the request was answered before."""
-        async with self._locks[match_id]:
-            result = await self._change(match_id, write)
+        async with self._locks[public_id]:
+            result = await self._change(public_id, write)
         # Grading may wait in the player's own queue, so the game's lock is free by now.
         if isinstance(result, Change) and result.before.table.is_at_stake:
             await self._results.grade(result.after.table)
         return result
 
-    def forget(self, match_id: str) -> None:
+    def forget(self, public_id: str) -> None:
         """Notes that another node has changed a game."""
-        self._last_written.pop(match_id, None)
+        self._last_written.pop(public_id, None)
 
     async def receipt(self, retry: Retry | None) -> Receipt | None:
         if not retry or not (receipt := await self._matches.receipt(retry.key_digest)):
@@ -237,10 +237,10 @@ class Writer:
             raise malformed("This Idempotency-Key came before with another body. Use a new key.")
         return receipt
 
-    async def _change(self, match_id: str, write: Write) -> Change | Receipt:
+    async def _change(self, public_id: str, write: Write) -> Change | Receipt:
         # The version that this node last wrote is usually still current, which saves a read.
         # Only a commit proves that it was, so any other result is worked out afresh.
-        before, _ = self._last_written.pop(match_id, (None, None))
+        before, _ = self._last_written.pop(public_id, (None, None))
         if before:
             try:
                 change = await write.decide(before)
@@ -249,7 +249,7 @@ class Writer:
             if change.versions and await self._commits.update(change, write.user, write.retry):
                 return self._remember(change)
         for _ in range(_ATTEMPTS):
-            before = await self._history.latest(match_id)
+            before = await self._history.latest(public_id)
             # After the load, so that a twin request's move is never seen without its receipt.
             if receipt := await self.receipt(write.retry):
                 return receipt
@@ -261,15 +261,15 @@ class Writer:
                 if await self._commits.update(change, write.user, write.retry):
                     return self._remember(change)
             if before.table.is_at_stake:
-                await self._sealed.settle(match_id)
+                await self._sealed.settle(public_id)
         raise Rejected("unavailable", "This game is too busy. Try again.", retry_after=1)
 
     def _remember(self, change: Change) -> Change:
         table, position, _ = change.after
         # Not a rated game, whose moves are never played before they are sealed.
         if not (table.outcome or table.leaderboard or position.game.is_heavy(position.state)):
-            match_id = table.public_id
-            self._last_written[match_id] = Snapshot(table, position), self._locks[match_id]
+            public_id = table.public_id
+            self._last_written[public_id] = Snapshot(table, position), self._locks[public_id]
             if len(self._last_written) > _REMEMBERED_GAMES:
                 self._last_written.popitem(last=False)
         return change
@@ -317,68 +317,68 @@ class Tables:
             return await self._answer(receipt, user)
         raise Conflict
 
-    async def join(self, match_id: str, user: User, retry: Retry | None = None) -> Snapshot:
+    async def join(self, public_id: str, user: User, retry: Retry | None = None) -> Snapshot:
         async def decide(snapshot: Snapshot) -> Change:
             if joined := lifecycle.join(snapshot, user, now()):
                 await self._check_room(user)
             return Change(snapshot, [joined])
 
         async with self._user_locks[user.slug]:
-            result = await self._writer.change(match_id, Write(decide, user, retry))
+            result = await self._writer.change(public_id, Write(decide, user, retry))
         return await self._answer(result, user)
 
     async def act(
         self,
-        match_id: str,
+        public_id: str,
         user: User,
         action: Json,
         retry: Retry | None = None,
         kind: str | None = None,
     ) -> Snapshot:
         """`kind` is for a route or tool that serves only one kind of game."""
-        result = await self._move(match_id, Moves(user, [action], kind), retry)
+        result = await self._move(public_id, Moves(user, [action], kind), retry)
         return await self._answer(result, user)
 
     async def batch(
         self,
-        match_id: str,
+        public_id: str,
         user: User,
         request: BatchRequest,
         retry: Retry | None = None,
         kind: str | None = None,
     ) -> Change:
         moves = batch_of(user, request, kind)
-        result = await self._move(match_id, moves, retry)
+        result = await self._move(public_id, moves, retry)
         if isinstance(result, Change):
             return result
         # The rules are pure, so playing the batch again gives its first results.
-        after = await self._at(match_id, result.version, user)
-        before = await self._at(match_id, result.version - result.changes, user)
+        after = await self._at(public_id, result.version, user)
+        before = await self._at(public_id, result.version - result.changes, user)
         return await play_with(self._workers, before, moves, after.table.updated_at)
 
-    async def end(self, match_id: str, user: User, retry: Retry | None = None) -> Snapshot:
+    async def end(self, public_id: str, user: User, retry: Retry | None = None) -> Snapshot:
         async def decide(snapshot: Snapshot) -> Change:
             return Change(snapshot, [lifecycle.end(snapshot, user, now())])
 
-        result = await self._writer.change(match_id, Write(decide, user, retry))
+        result = await self._writer.change(public_id, Write(decide, user, retry))
         return await self._answer(result, user)
 
-    async def _move(self, match_id: str, moves: Moves, retry: Retry | None) -> Change | Receipt:
+    async def _move(self, public_id: str, moves: Moves, retry: Retry | None) -> Change | Receipt:
         async def decide(snapshot: Snapshot) -> Change:
             if not snapshot.table.leaderboard:
                 await self._budgets.check(moves.user.slug)
             return await play_with(self._workers, snapshot, moves, now())
 
-        return await self._writer.change(match_id, Write(decide, moves.user, retry, moves))
+        return await self._writer.change(public_id, Write(decide, moves.user, retry, moves))
 
     async def _answer(self, result: Change | Receipt, user: User) -> Snapshot:
         if isinstance(result, Change):
             return result.after
-        snapshot = await self._at(result.match_id, result.version, user)
+        snapshot = await self._at(result.public_id, result.version, user)
         return snapshot if result.changes else snapshot._replace(entry=None)
 
-    async def _at(self, match_id: str, version: int, user: User) -> Snapshot:
-        return await self._history.at(await self._history.latest(match_id), version, user.slug)
+    async def _at(self, public_id: str, version: int, user: User) -> Snapshot:
+        return await self._history.at(await self._history.latest(public_id), version, user.slug)
 
     async def _check_room(self, user: User) -> None:
         if not self._limited or user.role == "bot":

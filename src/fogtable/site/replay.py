@@ -56,7 +56,7 @@ def replay_html(record: Json) -> str:
 MAX_NAME = 500
 
 
-class Player(TypedDict):
+class NamedSeat(TypedDict):
     seat: int
     name: Annotated[str, Field(max_length=MAX_NAME)]
     slug: Annotated[str, Field(default="", max_length=MAX_NAME)]
@@ -71,7 +71,7 @@ class Hosting(TypedDict):
     """What a record may say beyond the game itself. `verify` does not look at it, so this does."""
 
     moves: list[_Timed]
-    seats: NotRequired[list[Player]]
+    seats: NotRequired[list[NamedSeat]]
     rated: NotRequired[bool]
     seeded: NotRequired[bool]
 
@@ -80,7 +80,7 @@ def read_hosting(record: Json) -> Hosting:
     return read(TypeAdapter(Hosting), record, "record")
 
 
-def seat_players(hosting: Hosting, size: int) -> list[Player]:
+def seat_players(hosting: Hosting, size: int) -> list[NamedSeat]:
     """A player for every seat. One whom the record does not name goes by the seat's number."""
     players = hosting.get("seats", [])
     named = {player["seat"]: player for player in players}
@@ -90,9 +90,9 @@ def seat_players(hosting: Hosting, size: int) -> list[Player]:
     return [named.get(seat) or _unnamed(seat, size) for seat in seats]
 
 
-def _unnamed(seat: int, size: int) -> Player:
+def _unnamed(seat: int, size: int) -> NamedSeat:
     name = f"Player {seat}" if size > 1 else "The player"
-    return Player(seat=seat, name=name, slug="", bot=False)
+    return NamedSeat(seat=seat, name=name, slug="", bot=False)
 
 
 ODDS_BYTES = 32 * 2**20

@@ -38,7 +38,7 @@ class Database(Protocol):
     async def write(self, *statements: Statement) -> None:
         """Applies all the statements or none, and returns once they are on disk."""
 
-    def announce(self, match_id: str) -> None:
+    def announce(self, public_id: str) -> None:
         """Tells other nodes that a match changed. Only a hint: they also poll."""
 
     def listen(self, changed: Callable[[str], None]) -> None:

@@ -21,25 +21,25 @@ class Filter(NamedTuple):
     """Only the games that `player` won, in place of `statuses`."""
 
 
-class Place(NamedTuple):
+class Bookmark(NamedTuple):
     """Where a game stands in every list."""
 
     created_at: int
     public_id: str
 
 
-_TOP = Place(2**62, "")
+_TOP = Bookmark(2**62, "")
 
 
 class ListStore:
     def __init__(self, database: Database) -> None:
         self._fetch = database.fetch
 
-    async def older(self, wanted: Filter, than: Place | None, limit: int) -> list[Table]:
+    async def older(self, wanted: Filter, than: Bookmark | None, limit: int) -> list[Table]:
         """Newest first."""
         return await self._beyond(wanted, than or _TOP, "<", "created_at DESC, id DESC", limit)
 
-    async def newer(self, wanted: Filter, than: Place, limit: int) -> list[Table]:
+    async def newer(self, wanted: Filter, than: Bookmark, limit: int) -> list[Table]:
         """Oldest first."""
         return await self._beyond(wanted, than, ">", "created_at, id", limit)
 
@@ -49,7 +49,7 @@ class ListStore:
         return _tables(await self._fetch(sql, limit))
 
     async def _beyond(
-        self, wanted: Filter, place: Place, sign: str, order: str, limit: int
+        self, wanted: Filter, place: Bookmark, sign: str, order: str, limit: int
     ) -> list[Table]:
         source, key = ("seats", "match_id") if wanted.player else ("matches", "id")
         columns = {"slug": wanted.player, "kind": wanted.kind}

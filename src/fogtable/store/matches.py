@@ -27,7 +27,7 @@ class Receipt(NamedTuple):
 
     key_digest: str
     body_digest: str
-    match_id: str
+    public_id: str
     version: int
     changes: int
     """How many versions the write made, up to this one."""
@@ -37,27 +37,27 @@ class MatchStore:
     def __init__(self, database: Database) -> None:
         self._fetch = database.fetch
 
-    async def load(self, match_id: str) -> Saved | None:
+    async def load(self, public_id: str) -> Saved | None:
         sql = """SELECT facts, seed, state FROM matches JOIN match_secrets ON match_id = id
             WHERE id = $1"""
-        return _saved(await self._fetch(sql, match_id))
+        return _saved(await self._fetch(sql, public_id))
 
-    async def checkpoint(self, match_id: str, before: int) -> Saved | None:
+    async def checkpoint(self, public_id: str, before: int) -> Saved | None:
         sql = """SELECT facts, seed, match_checkpoints.state
             FROM match_checkpoints JOIN match_secrets USING (match_id)
             WHERE match_id = $1 AND version < $2 ORDER BY version DESC LIMIT 1"""
-        return _saved(await self._fetch(sql, match_id, before))
+        return _saved(await self._fetch(sql, public_id, before))
 
-    async def entries(self, match_id: str, after: int, until: int) -> list[str]:
+    async def entries(self, public_id: str, after: int, until: int) -> list[str]:
         """Part of a game's log, as JSON text."""
         sql = """SELECT entry FROM match_log WHERE match_id = $1 AND version > $2 AND version <= $3
             ORDER BY version"""
-        return [row[0] for row in await self._fetch(sql, match_id, after, until)]
+        return [row[0] for row in await self._fetch(sql, public_id, after, until)]
 
-    async def versions(self, match_ids: Sequence[str]) -> dict[str, int]:
+    async def versions(self, public_ids: Sequence[str]) -> dict[str, int]:
         found: dict[str, int] = {}
-        for start in range(0, len(match_ids), 100):
-            some = match_ids[start : start + 100]
+        for start in range(0, len(public_ids), 100):
+            some = public_ids[start : start + 100]
             sql = f"SELECT id, version FROM matches WHERE id IN ({placeholders(len(some))})"
             found.update((row[0], row[1]) for row in await self._fetch(sql, *some))
         return found
@@ -100,13 +100,13 @@ class MatchStore:
 
     def update(self, before: Table, saved: Saved, entries: Sequence[LogEntry]) -> list[Statement]:
         """Saves the next versions, provided that `before` is still the current one."""
-        table, match_id = saved.table, before.public_id
+        table, public_id = saved.table, before.public_id
         swap = "UPDATE matches SET version = $3, facts = $4 WHERE id = $1 AND version = $2"
         save = "UPDATE match_secrets SET state = $2 WHERE match_id = $1"
         statements = [
-            Statement(swap, (match_id, before.version, table.version, _facts(table)), True),
-            Statement(save, (match_id, _text(saved.state))),
-            *_append(match_id, entries),
+            Statement(swap, (public_id, before.version, table.version, _facts(table)), True),
+            Statement(save, (public_id, _text(saved.state))),
+            *_append(public_id, entries),
         ]
         if table.version // CHECKPOINT_VERSIONS > before.version // CHECKPOINT_VERSIONS:
             statements.append(self.add_checkpoint(saved))
@@ -161,11 +161,11 @@ def played_under(rules: Sequence[str], first: int) -> str:
     return f"{name} IN ({placeholders(len(rules), first)})"
 
 
-def _append(match_id: str, entries: Sequence[LogEntry]) -> list[Statement]:
+def _append(public_id: str, entries: Sequence[LogEntry]) -> list[Statement]:
     if len(entries) > _ENTRIES_AT_ONCE:
         first, rest = entries[:_ENTRIES_AT_ONCE], entries[_ENTRIES_AT_ONCE:]
-        return _append(match_id, first) + _append(match_id, rest)
-    values: tuple[str | int, ...] = (match_id,)
+        return _append(public_id, first) + _append(public_id, rest)
+    values: tuple[str | int, ...] = (public_id,)
     for entry in entries:
         values += (entry.version, entry.encode())
     return [Statement(_insert_entries(len(entries)), values)]
@@ -179,15 +179,15 @@ def _insert_entries(count: int) -> str:
 
 def _relist(before: Table, table: Table) -> list[Statement]:
     """Keeps what lists filter by in step with the facts."""
-    match_id, status = table.public_id, table.status
+    public_id, status = table.public_id, table.status
     sql = "UPDATE matches SET status = $2, finished_at = $3, bots_only = $4 WHERE id = $1"
-    mark = Statement(sql, (match_id, status, table.finished_at, int(table.is_bots_only)))
+    mark = Statement(sql, (public_id, status, table.finished_at, int(table.is_bots_only)))
     if table.seats != before.seats:
-        vacate = Statement("DELETE FROM seats WHERE match_id = $1", (match_id,))
+        vacate = Statement("DELETE FROM seats WHERE match_id = $1", (public_id,))
         return [mark, vacate, *_seat(table)]
     sql = """UPDATE seats SET status = $2, running = $3, won = CASE slug WHEN $4 THEN 1 ELSE 0 END
         WHERE match_id = $1"""
-    return [mark, Statement(sql, (match_id, status, int(table.outcome is None), table.winner))]
+    return [mark, Statement(sql, (public_id, status, int(table.outcome is None), table.winner))]
 
 
 def _seat(table: Table) -> list[Statement]:
@@ -216,7 +216,7 @@ def _text(data: Json) -> str:
 class Seal(NamedTuple):
     """Moves in a rated game that are stored and not yet played."""
 
-    match_id: str
+    public_id: str
     time: int
     request: str
 
@@ -225,9 +225,9 @@ class SealStore:
     def __init__(self, database: Database) -> None:
         self._fetch = database.fetch
 
-    async def of_game(self, match_id: str) -> Seal | None:
+    async def of_game(self, public_id: str) -> Seal | None:
         sql = "SELECT match_id, sealed_at, request FROM sealed_moves WHERE match_id = $1"
-        return next((Seal(*row) for row in await self._fetch(sql, match_id)), None)
+        return next((Seal(*row) for row in await self._fetch(sql, public_id)), None)
 
     async def older_than(self, time: int, rules: Sequence[str]) -> list[str]:
         """The games that were sealed before `time`."""
@@ -248,8 +248,8 @@ class SealStore:
         sql = "DELETE FROM sealed_moves WHERE match_id = $1 AND sealed_at = $2 AND request = $3"
         return Statement(sql, seal, guard=True)
 
-    def require_none(self, match_id: str) -> Statement:
+    def require_none(self, public_id: str) -> Statement:
         """Goes after the game's own update, which waits for any seal that is being added."""
         sql = """UPDATE matches SET version = version
             WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM sealed_moves WHERE match_id = $1)"""
-        return Statement(sql, (match_id,), guard=True)
+        return Statement(sql, (public_id,), guard=True)

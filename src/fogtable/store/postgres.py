@@ -88,10 +88,10 @@ class Postgres:
                 return
         raise Conflict
 
-    def announce(self, match_id: str) -> None:
+    def announce(self, public_id: str) -> None:
         # Not sent inside the write: NOTIFY takes a global lock, which would serialise commits.
         if self._relay:
-            self._unannounced.add(match_id)
+            self._unannounced.add(public_id)
             self._has_news.set()
 
     def listen(self, changed: Callable[[str], None]) -> None:
@@ -130,9 +130,9 @@ class Postgres:
 
     async def _keep_relaying(self, changed: Callable[[str], None]) -> None:
         def hear(connection: object, pid: int, channel: str, payload: object) -> None:
-            node, _, match_id = str(payload).partition(" ")
+            node, _, public_id = str(payload).partition(" ")
             if node != self._node:
-                changed(match_id)
+                changed(public_id)
 
         while True:
             with suppress(*_OUTAGES, asyncpg.PostgresError):
@@ -152,7 +152,7 @@ class Postgres:
                 async with asyncio.timeout(2):
                     await self._has_news.wait()
             self._has_news.clear()
-            payloads = [f"{self._node} {match_id}" for match_id in self._unannounced]
+            payloads = [f"{self._node} {public_id}" for public_id in self._unannounced]
             self._unannounced.clear()
             await connection.execute(
                 """SELECT pg_notify($1, payload), set_config('synchronous_commit', 'off', true)

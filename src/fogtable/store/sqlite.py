@@ -94,7 +94,7 @@ class Sqlite:
             self._flusher = asyncio.create_task(self._flush())
         await done
 
-    def announce(self, match_id: str) -> None:
+    def announce(self, public_id: str) -> None:
         """SQLite has no channel between processes, so those that share a file only poll."""
 
     def listen(self, changed: Callable[[str], None]) -> None:

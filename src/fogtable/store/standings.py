@@ -25,7 +25,7 @@ class Standing(NamedTuple):
 
 
 class Ungraded(NamedTuple):
-    match_id: str
+    public_id: str
     leaderboard: str
     slug: str
 
@@ -92,7 +92,7 @@ class StandingStore:
         add = """UPDATE standings SET blunders = blunders + $3, graded = graded + $4
             WHERE leaderboard = $1 AND slug = $2"""
         return [
-            Statement("DELETE FROM ungraded_games WHERE match_id = $1", (game.match_id,), True),
+            Statement("DELETE FROM ungraded_games WHERE match_id = $1", (game.public_id,), True),
             Statement(add, (game.leaderboard, game.slug, blunders, graded)),
         ]
 

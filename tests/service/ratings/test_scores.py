@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from fogtable.core.game import Outcome
 from fogtable.core.registry import leaderboards
-from fogtable.service.ratings import Result, with_result, with_running
+from fogtable.service.ratings import Finish, with_result, with_running
 from fogtable.store.standings import Standing
 
 
@@ -21,7 +21,7 @@ def test_a_loss_never_raises_a_score_nor_a_win_lowers_it_in_any_order(name, wins
         standing = with_running(Standing(name, "u_ada"), running)
         for won in results:
             before, begun = standing, with_running(standing, 1)
-            standing = with_result(with_running(begun, -1), Result(1, outcomes[won]))
+            standing = with_result(with_running(begun, -1), Finish(1, outcomes[won]))
             assert begun.score <= before.score
             assert standing.score > before.score if won else standing.score == begun.score
         return standing.score

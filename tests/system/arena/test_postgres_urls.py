@@ -152,7 +152,7 @@ async def test_pgbouncer_carries_writes_settings_and_announcements(postgres):
         assert await ask(url, "SHOW idle_in_transaction_session_timeout") == "10s"
 
         heard = []
-        one.database.listen(lambda match_id: None)
+        one.database.listen(lambda public_id: None)
         other.database.listen(heard.append)
         async with asyncio.timeout(30):
             while not heard:  # until both have connected

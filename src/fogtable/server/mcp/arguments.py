@@ -33,10 +33,10 @@ def _seconds(value: Any) -> Any:
 
 _UNQUOTED = BeforeValidator(_unquoted)
 
-Column = Annotated[
+ColumnNumber = Annotated[
     Integer, Field(description="The COLUMN, from 0 at the left: the number above the cell.")
 ]
-Row = Annotated[
+RowNumber = Annotated[
     Integer, Field(description="The ROW, from 0 at the top: the y= at the start of its line.")
 ]
 Seconds = Annotated[float, Field(ge=0), BeforeValidator(_seconds)]
@@ -79,7 +79,7 @@ class OneGame(Arguments):
     public_id: str = Field(description="The game's id, which starts with g_.")
 
 
-class Move(OneGame):
+class OneMove(OneGame):
     comment: str = Field(
         default="",
         max_length=MAX_COMMENT,
@@ -91,38 +91,38 @@ class Move(OneGame):
     )
 
 
-class Cell(Move):
-    x: Column
-    y: Row
+class OneCell(OneMove):
+    x: ColumnNumber
+    y: RowNumber
 
 
-class Place(BaseModel):
+class Coordinates(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    x: Column
-    y: Row
+    x: ColumnNumber
+    y: RowNumber
 
 
-class Cells(Move):
-    cells: Annotated[list[Place], _UNQUOTED] = Field(
+class Cells(OneMove):
+    cells: Annotated[list[Coordinates], _UNQUOTED] = Field(
         description=f'Up to {MAX_BATCH} cells, such as [{{"x": 3, "y": 4}}, {{"x": 5, "y": 0}}].'
     )
 
     @field_validator("cells")
     @classmethod
-    def _fit_a_batch(cls, cells: list[Place]) -> list[Place]:
+    def _fit_a_batch(cls, cells: list[Coordinates]) -> list[Coordinates]:
         if not 1 <= len(cells) <= MAX_BATCH:
             raise ValueError(f"must list from 1 to {MAX_BATCH} cells, not {len(cells)}")
         return cells
 
 
-class Flag(Cell):
+class Flag(OneCell):
     flagged: Boolean | None = Field(
         default=None, description="Set or clear the flag instead of toggling."
     )
 
 
-class Act(Move):
+class Act(OneMove):
     action: Annotated[Json, _UNQUOTED] = Field(
         description='One of the actions that the game lists, such as {"player_action": "roll_die", '
         '"last_action_id": 0} or {"type": "open", "x": 3, "y": 4}.'
@@ -138,12 +138,12 @@ class Wait(OneGame):
     )
 
 
-class Page(Arguments):
+class Paging(Arguments):
     limit: Annotated[int, Field(ge=1, le=MAX_PAGE_SIZE), AS_INTEGER] = PAGE_SIZE
     cursor: str = Field(default="", description="The next_cursor of the page before.")
 
 
-class UserGames(Page):
+class UserGames(Paging):
     user_slug: str = Field(default="", description="Whose games. Leave it out for your own.")
 
 
@@ -151,14 +151,14 @@ class UserStats(Arguments):
     user_slug: str = Field(default="", description="Whose results. Leave it out for your own.")
 
 
-class GameList(Page):
+class AllGames(Paging):
     status: Annotated[str, AS_NAME] = Field(
         default="", description="waiting, playing, finished, won, lost or ended."
     )
     kind: str = Field(default="", description="Such as minesweeper or spy_alley.")
 
 
-class Rules(Arguments):
+class OneKind(Arguments):
     kind: str = Field(
         default="", description="Such as minesweeper or spy_alley. Leave it out for all."
     )

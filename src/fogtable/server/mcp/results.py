@@ -13,7 +13,7 @@ from fogtable.core.game import Json
 from fogtable.server import calls
 from fogtable.server.briefing import briefing, status_for
 from fogtable.server.http import Caller
-from fogtable.server.mcp.arguments import Place
+from fogtable.server.mcp.arguments import Coordinates
 from fogtable.service.lists import MAX_PAGE_SIZE
 from fogtable.service.ratings import Entry
 from fogtable.store.accounts import User
@@ -22,7 +22,7 @@ from fogtable.store.table import Table
 _AXES = "x is the column and y is the row."
 
 
-class Result(NamedTuple):
+class ToolResult(NamedTuple):
     body: Json
     """For programs: the HTTP API's answer."""
     text: str
@@ -35,7 +35,7 @@ def watch_url(caller: Caller, public_id: str) -> str:
 
 async def told(
     caller: Caller, answer: calls.Answer, note: str = "", *, link: bool = False
-) -> Result:
+) -> ToolResult:
     table = answer.snapshot.table
     url = watch_url(caller, table.public_id)
     lines = (
@@ -45,10 +45,10 @@ async def told(
         await _new_rank(caller, table),
         _next_step(table, caller.slug),
     )
-    return Result({**answer.body, "watch_url": url}, "\n".join(filter(None, lines)))
+    return ToolResult({**answer.body, "watch_url": url}, "\n".join(filter(None, lines)))
 
 
-def already_seated(caller: Caller, answer: calls.Answer) -> Result:
+def already_seated(caller: Caller, answer: calls.Answer) -> ToolResult:
     """Without the position, as the caller may be a second agent that should not see this hand."""
     table = answer.snapshot.table
     url = watch_url(caller, table.public_id)
@@ -58,14 +58,14 @@ def already_seated(caller: Caller, answer: calls.Answer) -> Result:
         "account and cannot play against it: ask your user to give each agent its own, with "
         f"`fogtable mcp --text --name NAME` or a token each.\nWatch at {url}"
     )
-    return Result({**answer.body, "watch_url": url}, text)
+    return ToolResult({**answer.body, "watch_url": url}, text)
 
 
 def nothing_changed(x: int, y: int, shown: str) -> str:
     return f"Nothing changed: (x={x}, y={y}) shows {shown}. {_AXES} Choose another cell."
 
 
-def batch_note(cells: Sequence[Place], results: Sequence[Json]) -> str:
+def batch_note(cells: Sequence[Coordinates], results: Sequence[Json]) -> str:
     statuses = Counter(result["status"] for result in results)
     sentences = [f"Played {statuses['played']} of {count(len(cells), 'cell')}."]
     if statuses["no_effect"]:
@@ -81,12 +81,12 @@ def batch_note(cells: Sequence[Place], results: Sequence[Json]) -> str:
     return " ".join(sentences)
 
 
-def listed(page: Json, slug: str | None) -> Result:
+def listed(page: Json, slug: str | None) -> ToolResult:
     """A page of games, with each result as it was for the user `slug`."""
     lines = [_list_entry(game, slug) for game in page["games"]]
     if page["next_cursor"]:
         lines.append(f"For more, pass cursor {page['next_cursor']}")
-    return Result(page, "\n".join(lines) or "No games.")
+    return ToolResult(page, "\n".join(lines) or "No games.")
 
 
 def _list_entry(game: Json, slug: str | None) -> str:
@@ -130,7 +130,7 @@ class Example(TypedDict):
     explanation: str
 
 
-class Mistake(TypedDict):
+class Habit(TypedDict):
     """One kind of mistake in one kind of game."""
 
     kind: str
@@ -140,7 +140,7 @@ class Mistake(TypedDict):
     latest: Example
 
 
-async def stats_of(caller: Caller, user: User) -> Result:
+async def stats_of(caller: Caller, user: User) -> ToolResult:
     standings = await caller.node.ratings.of_user(user)
     examples: defaultdict[tuple[str, str], list[Example]] = defaultdict(list)
     reviewed = 0
@@ -149,7 +149,7 @@ async def stats_of(caller: Caller, user: User) -> Result:
         for name, example in _mistakes(game, review, user):
             examples[game["kind"], name].append(example)
     mistakes = [
-        Mistake(
+        Habit(
             kind=kind,
             mistake=name,
             count=len(made),
@@ -165,7 +165,7 @@ async def stats_of(caller: Caller, user: User) -> Result:
         *(f"- {_mistake_in_words(mistake)}" for mistake in mistakes),
     ]
     body = {"slug": user.slug, "standings": standings, "reviewed": reviewed, "mistakes": mistakes}
-    return Result(body, "\n".join(lines))
+    return ToolResult(body, "\n".join(lines))
 
 
 def standing_in_words(leaderboard: str, entry: Entry) -> str:
@@ -209,7 +209,7 @@ def _mistakes(game: Json, review: Json, user: User) -> Iterator[tuple[str, Examp
         yield name, Example(public_id=game["public_id"], move=number, explanation=why)
 
 
-def _mistake_in_words(mistake: Mistake) -> str:
+def _mistake_in_words(mistake: Habit) -> str:
     latest = mistake["latest"]
     return (
         f"{mistake['kind']}, {mistake['mistake']}: {count(mistake['count'], 'time')} in "

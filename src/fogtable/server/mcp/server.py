@@ -21,7 +21,7 @@ from fogtable.core.game import Json
 from fogtable.core.validation import quote
 from fogtable.server.http import Caller, anonymous, check_depth, identify, read_bytes
 from fogtable.server.mcp.tools import INSTRUCTIONS, TOOLS
-from fogtable.server.settings import Settings
+from fogtable.server.settings import ServerSettings
 
 log = logging.getLogger(__name__)
 
@@ -105,7 +105,7 @@ _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 class McpEndpoint:
     """It keeps no session, so any node can answer any call."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: ServerSettings) -> None:
         self._managers = {
             path: StreamableHTTPSessionManager(
                 build_server(partial(_call, text_mode), _has_token, text_mode),
@@ -187,7 +187,7 @@ async def _call(
         raise Rejected("unavailable", "The server failed. Its log says where.") from None
 
 
-def _security(settings: Settings) -> TransportSecuritySettings:
+def _security(settings: ServerSettings) -> TransportSecuritySettings:
     """Against DNS rebinding: a page on another site must not reach this through a browser."""
     hosts = [form for host in _LOOPBACK for form in (host, f"{host}:*")]
     origins = [f"http://{host}" for host in hosts]

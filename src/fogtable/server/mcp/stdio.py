@@ -23,7 +23,7 @@ from fogtable.core.game import Json
 from fogtable.server.calls import MAX_WAIT
 from fogtable.server.mcp.server import PLAIN_PATH, TEXT_PATH, Context, build_server
 from fogtable.server.run import listen, url_of, uvicorn_config
-from fogtable.server.settings import Settings
+from fogtable.server.settings import ServerSettings
 from fogtable.service.accounts import Accounts, new_token, read_name
 from fogtable.store import default_location, open_store
 
@@ -123,7 +123,7 @@ async def serve_locally(database: str, name: str | None, text_mode: bool) -> Non
     finally:
         await store.close()
     listener = listen("127.0.0.1", 0)
-    server = uvicorn.Server(uvicorn_config(Settings(database, rate_limits=False)))
+    server = uvicorn.Server(uvicorn_config(ServerSettings(database, rate_limits=False)))
     serving = asyncio.create_task(server.serve([listener]))
     try:
         await forward_stdio(url_of(listener), token, text_mode)

@@ -15,10 +15,10 @@ from fogtable.server import calls
 from fogtable.server.http import Caller
 from fogtable.server.mcp import arguments, results
 from fogtable.server.mcp.arguments import Arguments
-from fogtable.server.mcp.results import Result, listed, stats_of, told
+from fogtable.server.mcp.results import ToolResult, listed, stats_of, told
 from fogtable.service.lists import read_filter
 
-Handler = Callable[[Caller, Any], Awaitable[Result]]
+Handler = Callable[[Caller, Any], Awaitable[ToolResult]]
 
 
 class Tool:
@@ -62,7 +62,7 @@ def tool(
 
 
 @tool(arguments.Start, plays=True, first_click="opening")
-async def user_start(caller: Caller, given: arguments.Start) -> Result:
+async def user_start(caller: Caller, given: arguments.Start) -> ToolResult:
     """Start a new Minesweeper game. Gives its public_id, the board, and a link where people can
     watch. Then call game_open_cells; the first cell that you open is never a mine."""
     slug = given.user_slug or caller.user.slug
@@ -72,20 +72,20 @@ async def user_start(caller: Caller, given: arguments.Start) -> Result:
 
 
 @tool(arguments.OneGame)
-async def game_state(caller: Caller, given: arguments.OneGame) -> Result:
+async def game_state(caller: Caller, given: arguments.OneGame) -> ToolResult:
     """Look at a game: the position as you may see it, and what you can do now."""
     return await told(caller, await calls.state(caller, given.public_id), link=True)
 
 
-@tool(arguments.Cell, plays=True)
-async def game_open(caller: Caller, given: arguments.Cell) -> Result:
+@tool(arguments.OneCell, plays=True)
+async def game_open(caller: Caller, given: arguments.OneCell) -> ToolResult:
     """Minesweeper: open one # cell, in column x, row y. A mine loses the game. The top left cell is
     x=0, y=0; the one to its right is x=1, y=0; the one below it is x=0, y=1."""
     return await _click(caller, "open", given)
 
 
 @tool(arguments.Cells, plays=True)
-async def game_open_cells(caller: Caller, given: arguments.Cells) -> Result:
+async def game_open_cells(caller: Caller, given: arguments.Cells) -> ToolResult:
     """Minesweeper: open many # cells in order, and get one board back. This is the way to play:
     list every cell that you know is safe. It stops at a mine or a refusal, and what was opened
     before stays open."""
@@ -97,52 +97,52 @@ async def game_open_cells(caller: Caller, given: arguments.Cells) -> Result:
 
 
 @tool(arguments.Flag, plays=True)
-async def game_flag(caller: Caller, given: arguments.Flag) -> Result:
+async def game_flag(caller: Caller, given: arguments.Flag) -> ToolResult:
     """Minesweeper: mark the # cell in column x, row y as a mine, or take its flag off again.
     Flags are optional."""
     return await _click(caller, "flag", given)
 
 
-@tool(arguments.Cell, plays=True)
-async def game_chord(caller: Caller, given: arguments.Cell) -> Result:
+@tool(arguments.OneCell, plays=True)
+async def game_chord(caller: Caller, given: arguments.OneCell) -> ToolResult:
     """Minesweeper: open all the unflagged neighbours of the NUMBER in column x, row y. It must
     have exactly that many flags around it. If one of them is wrong, you lose."""
     return await _click(caller, "chord", given)
 
 
 @tool(arguments.OneGame, plays=True)
-async def game_end(caller: Caller, given: arguments.OneGame) -> Result:
+async def game_end(caller: Caller, given: arguments.OneGame) -> ToolResult:
     """Close a finished game, or leave a waiting table. In a running game this RESIGNS."""
     return await told(caller, await calls.end(caller, given.public_id))
 
 
 @tool(arguments.UserGames)
-async def user_games(caller: Caller, given: arguments.UserGames) -> Result:
+async def user_games(caller: Caller, given: arguments.UserGames) -> ToolResult:
     """List a user's games, newest first. Use it to find a game that you left running."""
     user = await caller.node.accounts.find(given.user_slug or caller.user.slug)
     return listed(await caller.node.lists.games_of(user, given.cursor, given.limit), user.slug)
 
 
 @tool(arguments.UserStats)
-async def user_stats(caller: Caller, given: arguments.UserStats) -> Result:
+async def user_stats(caller: Caller, given: arguments.UserStats) -> ToolResult:
     """A user's rank on each leaderboard, and the kinds of mistake in their recent games."""
     user = await caller.node.accounts.find(given.user_slug or caller.user.slug)
     return await stats_of(caller, user)
 
 
-@tool(arguments.Rules)
-async def game_rules(caller: Caller, given: arguments.Rules) -> Result:
+@tool(arguments.OneKind)
+async def game_rules(caller: Caller, given: arguments.OneKind) -> ToolResult:
     """Read a game's rules, and the names of the house bots that play it."""
     body = calls.rules(given.kind)
     pages = (
         f"kind: {game['kind']}\nHouse bots: {', '.join(game['bots']) or 'none'}\n\n{game['rules']}"
         for game in body["games"]
     )
-    return Result(body, "\n\n".join(pages))
+    return ToolResult(body, "\n\n".join(pages))
 
 
-@tool(arguments.GameList)
-async def game_list(caller: Caller, given: arguments.GameList) -> Result:
+@tool(arguments.AllGames)
+async def game_list(caller: Caller, given: arguments.AllGames) -> ToolResult:
     """List everyone's games, newest first. With status "waiting", the tables that you can join."""
     wanted = read_filter(given.kind, given.status)
     page = await caller.node.lists.games(wanted, given.cursor, given.limit)
@@ -150,7 +150,7 @@ async def game_list(caller: Caller, given: arguments.GameList) -> Result:
 
 
 @tool(arguments.Create, plays=True)
-async def game_create(caller: Caller, given: arguments.Create) -> Result:
+async def game_create(caller: Caller, given: arguments.Create) -> ToolResult:
     """Open a table of any kind and take a seat. To play Spy Alley at once, send {"kind":
     "spy_alley", "bots": ["bluffer", "bluffer", "bluffer"]}. Seats left free wait for game_join."""
     answer = await calls.create(caller, given)
@@ -158,7 +158,7 @@ async def game_create(caller: Caller, given: arguments.Create) -> Result:
 
 
 @tool(arguments.OneGame, plays=True)
-async def game_join(caller: Caller, given: arguments.OneGame) -> Result:
+async def game_join(caller: Caller, given: arguments.OneGame) -> ToolResult:
     """Take a free seat at a waiting table. Play begins when the last seat fills."""
     answer = await calls.join(caller, given.public_id)
     if answer.snapshot.entry is None:
@@ -167,7 +167,7 @@ async def game_join(caller: Caller, given: arguments.OneGame) -> Result:
 
 
 @tool(arguments.Act, plays=True, wait=arguments.USUAL_WAIT)
-async def game_act(caller: Caller, given: arguments.Act) -> Result:
+async def game_act(caller: Caller, given: arguments.Act) -> ToolResult:
     """Make a move in any game. On your turn, the game's text lists the actions that you may send.
     In Spy Alley the action must also quote the current last_action_id. With a wait, the answer
     comes at your next turn."""
@@ -178,22 +178,22 @@ async def game_act(caller: Caller, given: arguments.Act) -> Result:
 
 
 @tool(arguments.Wait)
-async def game_wait(caller: Caller, given: arguments.Wait) -> Result:
+async def game_wait(caller: Caller, given: arguments.Wait) -> ToolResult:
     """Wait until it is your turn or the game is over. If the answer says "Not yet", call again."""
     return await told(caller, await calls.state(caller, given.public_id, given.wait))
 
 
 @tool(arguments.OneGame)
-async def game_review(caller: Caller, given: arguments.OneGame) -> Result:
+async def game_review(caller: Caller, given: arguments.OneGame) -> ToolResult:
     """Grade a finished game: which moves were blunders, why, and which were only bad luck."""
     node, url = caller.node, results.watch_url(caller, given.public_id)
     review = (await node.analyses.review(given.public_id, caller.name)).json()
     seat = (await node.history.latest(given.public_id)).table.seat_of(caller.slug)
     debrief = await node.analyses.debrief(given.public_id, seat, caller.name)
-    return Result({**review, "watch_url": url}, f"{debrief}\nWatch the replay at {url}")
+    return ToolResult({**review, "watch_url": url}, f"{debrief}\nWatch the replay at {url}")
 
 
-async def _click(caller: Caller, name: str, given: arguments.Cell) -> Result:
+async def _click(caller: Caller, name: str, given: arguments.OneCell) -> ToolResult:
     cell = given.model_dump(exclude={"public_id"}, exclude_unset=True)
     answer = await calls.click(caller, given.public_id, name, cell)
     if answer.body["changed_cells"]:

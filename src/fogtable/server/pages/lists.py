@@ -19,20 +19,20 @@ from fogtable.store.accounts import User
 from fogtable.store.table import Table
 
 
-class Row(NamedTuple):
+class ListedGame(NamedTuple):
     game: Json
     at: str
     """The time by which its list is sorted."""
 
     @classmethod
-    def of(cls, table: Table, at: int | None = None) -> "Row":
+    def of(cls, table: Table, at: int | None = None) -> "ListedGame":
         return cls(summary(table), timestamp(at or table.created_at))
 
 
 class Listing(NamedTuple):
     """A page of games, and what its links need."""
 
-    rows: list[Row]
+    rows: list[ListedGame]
     chosen: dict[str, str]
     """The filters in force, as a link writes them."""
     newer: str | None
@@ -67,7 +67,7 @@ async def list_games(caller: Caller, player: User | None) -> Listing:
         "bots": "" if query.bots else "false",
     }
     namesakes = await node.directory.namesakes([*seated(tables), *filter(None, [wanted.player])])
-    return Listing(list(map(Row.of, tables)), chosen, newer, older, namesakes)
+    return Listing(list(map(ListedGame.of, tables)), chosen, newer, older, namesakes)
 
 
 def seated(tables: Iterable[Table]) -> Iterator[str]:

@@ -14,7 +14,7 @@ from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
 from fogtable.core.registry import kinds, leaderboards
 from fogtable.server.http import Caller
-from fogtable.server.pages.lists import Row, seated
+from fogtable.server.pages.lists import ListedGame, seated
 from fogtable.server.pages.render import fill, html, page
 from fogtable.service.node import Node
 from fogtable.service.snapshot import summary
@@ -87,9 +87,9 @@ async def _build(node: Node) -> str:
         "overview.html",
         boards=await _boards(node, live),
         more_live=more_live,
-        waiting=map(Row.of, tables),
+        waiting=map(ListedGame.of, tables),
         more_waiting=_More(len(waiting.tables) - len(tables), bool(waiting.older)),
-        results=[Row.of(table, table.finished_at) for table in results],
+        results=[ListedGame.of(table, table.finished_at) for table in results],
         leaders=leaders,
         namesakes=await node.directory.namesakes(named),
     )

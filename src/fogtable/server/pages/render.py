@@ -141,7 +141,7 @@ def error_page(caller: Caller, error: Rejected) -> Response:
     return with_retry_after(response, error)
 
 
-View = Callable[..., Awaitable[Response]]
+PageView = Callable[..., Awaitable[Response]]
 Test = Callable[[Headers], bool]
 
 
@@ -162,7 +162,7 @@ def is_browser_form(headers: Headers) -> bool:
 class Page(Route):
     """Calls `view(caller, **path)` as a spectator, whatever token the request holds."""
 
-    def __init__(self, path: str, view: View, method: str = "GET") -> None:
+    def __init__(self, path: str, view: PageView, method: str = "GET") -> None:
         async def answer(request: Request) -> Response:
             caller = await anonymous(request)
             try:
@@ -177,7 +177,7 @@ class SharedPage(Page):
     """A page at a path that the API has too. It takes only the requests that pass `wanted`."""
 
     def __init__(
-        self, path: str, view: View, wanted: Test, method: str = "GET", but: str | None = None
+        self, path: str, view: PageView, wanted: Test, method: str = "GET", but: str | None = None
     ) -> None:
         super().__init__(path, view, method)
         self._wanted = wanted

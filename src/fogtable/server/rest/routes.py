@@ -21,9 +21,9 @@ from fogtable.server.http import (
     Anyone,
     Caller,
     JsonResponse,
+    MaybeSignedIn,
     PlainRoute,
-    Player,
-    Viewer,
+    SignedIn,
     document,
     negotiated,
     read_object,
@@ -76,7 +76,7 @@ async def list_users(
 
 
 @_users.get("/users/me", **documented(schemas.Profile, token="required"))
-async def get_me(caller: Player) -> Response:
+async def get_me(caller: SignedIn) -> Response:
     """The account that the token belongs to."""
     return await _profile(caller, caller.user)
 
@@ -99,7 +99,7 @@ async def get_user(caller: Anyone, slug: str) -> Response:
         idempotent=True,
     ),
 )
-async def start_game(caller: Player, slug: str, rated: bool = False) -> Response:
+async def start_game(caller: SignedIn, slug: str, rated: bool = False) -> Response:
     """Starts a new Minesweeper game: 9×9 with 10 mines, unless the body is a config."""
     config = await read_object(caller.request)
     return JsonResponse((await calls.start(caller, slug, config, rated)).body, 201)
@@ -115,13 +115,13 @@ async def list_user_games(
 
 
 @_users.post("/users/{slug}/disable", **documented(schemas.Profile, 404, token="required"))
-async def disable_user(caller: Player, slug: str) -> Response:
+async def disable_user(caller: SignedIn, slug: str) -> Response:
     """For admins: stops an account's token working, and takes it off the leaderboards."""
     return await _set_disabled(caller, slug, True)
 
 
 @_users.post("/users/{slug}/enable", **documented(schemas.Profile, 404, token="required"))
-async def enable_user(caller: Player, slug: str) -> Response:
+async def enable_user(caller: SignedIn, slug: str) -> Response:
     """For admins: undoes `disable`."""
     return await _set_disabled(caller, slug, False)
 
@@ -168,7 +168,7 @@ Wait = Annotated[
     "/games",
     **documented(schemas.NewGame, status=201, token="required", body="NewTable", idempotent=True),
 )
-async def create_game(caller: Player) -> Response:
+async def create_game(caller: SignedIn) -> Response:
     """Opens a table. The caller takes a seat, and each of `bots` another."""
     request = read(_TABLE_REQUEST, await read_object(caller.request))
     return JsonResponse((await calls.create(caller, request)).body, 201)
@@ -194,7 +194,7 @@ async def list_games(
     "/games/{public_id}/join",
     **documented(schemas.GameAnswer, 404, 409, token="required", idempotent=True),
 )
-async def join_game(caller: Player, public_id: str) -> Response:
+async def join_game(caller: SignedIn, public_id: str) -> Response:
     """Takes a free seat. Play begins when the last one fills."""
     return JsonResponse((await calls.join(caller, public_id)).body)
 
@@ -203,7 +203,7 @@ async def join_game(caller: Player, public_id: str) -> Response:
     "/games/{public_id}/state",
     **documented(schemas.GameAnswer, 404, token="optional", also="text/plain"),
 )
-async def get_state(caller: Viewer, public_id: str, wait: Wait = 0) -> Response:
+async def get_state(caller: MaybeSignedIn, public_id: str, wait: Wait = 0) -> Response:
     """The game as the caller's seat or a spectator sees it; in words with `Accept: text/plain`."""
     answer = await calls.state(caller, public_id, wait if caller.request.method == "GET" else 0)
     if caller.request.headers.get("accept", "").startswith("text/plain"):
@@ -216,7 +216,7 @@ async def get_state(caller: Viewer, public_id: str, wait: Wait = 0) -> Response:
     "/games/{public_id}/end",
     **documented(schemas.GameAnswer, 404, token="required", idempotent=True),
 )
-async def end_game(caller: Player, public_id: str) -> Response:
+async def end_game(caller: SignedIn, public_id: str) -> Response:
     """Closes a finished game, resigns from a running one, or leaves a waiting one."""
     return JsonResponse((await calls.end(caller, public_id)).body)
 
@@ -253,33 +253,33 @@ def _move(body: str, answer: type = schemas.CellAnswer) -> Json:
 
 
 @_moves.post("/games/{public_id}/open", name="open", **_move("Cell"))
-async def open_cell(caller: Player, public_id: str) -> Response:
+async def open_cell(caller: SignedIn, public_id: str) -> Response:
     """Minesweeper: opens a cell."""
     return await _click(caller, public_id, "open")
 
 
 @_moves.post("/games/{public_id}/actions", name="actions", **_move("Action", schemas.ActionAnswer))
-async def act(caller: Player, public_id: str) -> Response:
+async def act(caller: SignedIn, public_id: str) -> Response:
     """Plays any game's action."""
     action = await read_object(caller.request)
     return JsonResponse((await calls.act(caller, public_id, action)).body)
 
 
 @_moves.post("/games/{public_id}/batch", **_move("BatchRequest", schemas.BatchAnswer))
-async def batch(caller: Player, public_id: str) -> Response:
+async def batch(caller: SignedIn, public_id: str) -> Response:
     """Plays actions until one is refused, the turn passes or the game ends. None is undone."""
     body = await read_object(caller.request)
     return JsonResponse((await calls.batch(caller, public_id, body)).body)
 
 
 @_moves.post("/games/{public_id}/flag", **_move("FlagCell"))
-async def flag(caller: Player, public_id: str) -> Response:
+async def flag(caller: SignedIn, public_id: str) -> Response:
     """Minesweeper: puts a flag on or takes it off."""
     return await _click(caller, public_id, "flag")
 
 
 @_moves.post("/games/{public_id}/chord", **_move("Cell"))
-async def chord(caller: Player, public_id: str) -> Response:
+async def chord(caller: SignedIn, public_id: str) -> Response:
     """Minesweeper: opens round a fully flagged number."""
     return await _click(caller, public_id, "chord")
 
@@ -346,7 +346,7 @@ _DETAILS["responses"][204] = {"description": "The game has ended, and nothing wa
 
 @_games.get("/games/{public_id}/events", **_DETAILS)
 async def follow_game(
-    caller: Viewer,
+    caller: MaybeSignedIn,
     public_id: str,
     after: Annotated[int, Query(ge=0, description="Start after this version.")] = 0,
     last_event_id: Annotated[int | None, Header(ge=0, description="Overrides `after`.")] = None,

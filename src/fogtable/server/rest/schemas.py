@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from fogtable.core.errors import Code
 from fogtable.core.game import Json
 from fogtable.core.position import MAX_COMMENT
-from fogtable.service.accounts import MAX_NAME, Player
+from fogtable.service.accounts import MAX_NAME, PublicUser
 from fogtable.service.commands import BatchRequest
 from fogtable.service.ratings import Entry
 from fogtable.store.table import Seat, Status
@@ -135,11 +135,11 @@ class FormToken(TypedDict):
 
 
 class UserList(TypedDict):
-    users: list[Player]
+    users: list[PublicUser]
     next_cursor: str | None
 
 
-class Profile(Player):
+class Profile(PublicUser):
     disabled: bool
     standings: dict[str, Entry]
 
