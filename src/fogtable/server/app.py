@@ -53,7 +53,7 @@ def create_app(settings: ServerSettings) -> ASGIApp:
             limited=settings.rate_limits,
         )
         async with running as node, mcp.run():
-            node.commits.observers.append(metrics.count_commit)
+            node.tables.observers.append(metrics.count_commit)
             _before_shutdown(node.feed.close)
             _calm_the_collector()
             yield {"node": node, "settings": settings, "limits": Limits(settings.rate_limits)}

@@ -1,4 +1,4 @@
-"""What the server does by itself: it enforces deadlines and moves for the bots.
+"""What the server does by itself: it enforces deadlines, and plays for the bots.
 
 What is due is stored with each game, so any node may do it, after a restart too. The version
 check in the commit lets only one succeed.
@@ -20,14 +20,13 @@ from fogtable.core.registry import games, leaderboards
 from fogtable.core.review import Totals
 from fogtable.runtime.tasks import Tasks
 from fogtable.runtime.workers import Workers
-from fogtable.service import lifecycle
 from fogtable.service.accounts import house_bot
-from fogtable.service.commands import Change
+from fogtable.service.commands import Attend, Extend
 from fogtable.service.heartbeat import Heartbeat
 from fogtable.service.lifecycle import TableRequest
 from fogtable.service.ratings import Finish, with_result
 from fogtable.service.snapshot import Snapshot, known_rules
-from fogtable.service.tables import SealedMoves, Tables, Write, Writer
+from fogtable.service.tables import Tables
 from fogtable.store import Store
 from fogtable.store.database import SECOND, Conflict, now
 
@@ -37,18 +36,10 @@ _SOON = SECOND
 _PER_SWEEP = 200
 
 
-class _BotFailed(Exception):
-    """Only a bot's own fault costs it the game. A player could bring about the server's."""
-
-
 class House:
-    def __init__(
-        self, store: Store, writer: Writer, sealed: SealedMoves, workers: Workers, tasks: Tasks
-    ) -> None:
+    def __init__(self, store: Store, tables: Tables, tasks: Tasks) -> None:
         self._store = store
-        self._writer = writer
-        self._sealed = sealed
-        self._workers = workers
+        self._tables = tables
         self._tasks = tasks
         self._heartbeat = Heartbeat(store)
 
@@ -64,7 +55,7 @@ class House:
         for public_id in await self._store.matches.due(known_rules(), limit, by=now()):
             self._start(public_id, 0)
         for public_id in await self._store.seals.older_than(now() - _SOON, known_rules()):
-            self._tasks.start(f"settle {public_id}", partial(self._sealed.settle, public_id))
+            self._tasks.start(f"settle {public_id}", partial(self._tables.settle, public_id))
 
     async def beat(self) -> None:
         if await self._heartbeat.beat():
@@ -72,13 +63,9 @@ class House:
 
     async def _extend_all(self) -> None:
         """Shows every new deadline at once. One that this misses is extended when it comes up."""
-
-        async def decide(snapshot: Snapshot) -> Change:
-            return Change(snapshot, [lifecycle.extend(snapshot, self._heartbeat.outages(), now())])
-
         for public_id in await self._store.matches.due(known_rules(), sys.maxsize, by=sys.maxsize):
             with suppress(Rejected):
-                await self._writer.change(public_id, Write(decide))
+                await self._tables.change(public_id, Extend(self._heartbeat))
 
     def _start(self, public_id: str, due_at: int) -> None:
         self._tasks.start(f"attend {public_id}", partial(self._attend, public_id, due_at))
@@ -87,9 +74,7 @@ class House:
         while due_at is not None and due_at < now() + _SOON:
             await asyncio.sleep(max(due_at - now(), 0) / SECOND)
             try:
-                change = await self._writer.change(public_id, Write(self._decide))
-                assert isinstance(change, Change)
-                snapshot = change.after
+                snapshot = (await self._tables.change(public_id, Attend(self._heartbeat))).after
                 due_at = snapshot.table.due_at
                 if snapshot.entry is None:  # it was not due after all
                     await self._store.write(self._store.matches.reschedule(snapshot.table))
@@ -97,43 +82,6 @@ class House:
                 if error.code != "rate_limited":
                     raise
                 due_at = now() + _SOON // 2  # the host's other tables fill the queue
-
-    async def _decide(self, snapshot: Snapshot) -> Change:
-        return Change(snapshot, [await self._step(snapshot)])
-
-    async def _step(self, snapshot: Snapshot) -> Snapshot | None:
-        table = snapshot.table
-        if table.due_at is None or now() < table.due_at:
-            return None
-        if not table.bot_to_move and (
-            extended := lifecycle.extend(snapshot, self._heartbeat.outages(), now())
-        ):
-            return extended
-        if ended := lifecycle.enforce_limits(snapshot, now()):
-            return ended
-        try:
-            # One queue for each host's bots, so that a host with many tables slows only their own.
-            return await self._workers.run(f"bots of {table.host}", _bot_move, snapshot)
-        except _BotFailed:
-            log.exception("The bot %s failed in %s", table.bot_to_move, table.public_id)
-            return lifecycle.forfeit(snapshot, "failed", now())
-
-
-def _bot_move(snapshot: Snapshot) -> Snapshot:
-    """A fresh bot is given its seat's view and nothing else."""
-    game, _, seed, state, count, _ = snapshot.position
-    seat = snapshot.table.to_move
-    chance = Chance(Chance(seed, f"bot/{count}").seed())  # so the bot does not hold the seed
-    try:
-        bot = game.bots[str(snapshot.table.bot_to_move)](chance)
-        after = lifecycle.play(snapshot, bot(game.view(state, seat)), seat, now())
-    except MemoryError:
-        raise
-    except Exception as error:
-        raise _BotFailed from error
-    if after is None:
-        raise _BotFailed("the bot chose a move that does nothing")
-    return after
 
 
 TABLES_PER_GAME = 3

@@ -9,7 +9,6 @@ from fogtable.core.errors import Rejected
 from fogtable.core.registry import faults, games
 from fogtable.runtime.tasks import Tasks
 from fogtable.runtime.workers import Workers
-from fogtable.service import tables
 from fogtable.service.accounts import MAX_AGE, Accounts, Directory, SignUp
 from fogtable.service.analyses import Analyses
 from fogtable.service.budgets import DAILY_BYTES, Budgets
@@ -19,7 +18,7 @@ from fogtable.service.history import History
 from fogtable.service.house import Baselines, Demo, House
 from fogtable.service.lists import Lists
 from fogtable.service.ratings import Ratings, Results
-from fogtable.service.tables import Commits, SealedMoves, Tables, Writer
+from fogtable.service.tables import KEPT_FOR, Tables
 from fogtable.store import Store, open_store
 from fogtable.store.database import now
 
@@ -43,18 +42,15 @@ class Node:
         self.results = Results(store, self.analyses)
         self.feed = Feed(store, self.history, workers, self.tasks)
         self.budgets = Budgets(store, daily_bytes if limited else None)
-        self.commits = Commits(store, self.results, self.budgets)
-        self.sealed = SealedMoves(store, self.history, self.commits, workers)
-        self.writer = Writer(store, self.history, self.commits, self.sealed, self.results)
         self.tables = Tables(
-            store, self.writer, self.history, workers, self.budgets, limited=limited
+            store, self.history, self.results, self.budgets, workers, limited=limited
         )
 
     def start(self, *, demo: bool, baselines: bool) -> None:
         for fault in faults():
             log.warning("%s", fault)
-        house = House(self.store, self.writer, self.sealed, self.workers, self.tasks)
-        self.commits.observers += [self.feed.publish, house.notice]
+        house = House(self.store, self.tables, self.tasks)
+        self.tables.observers += [self.feed.publish, house.notice]
         self.store.database.listen(self._changed_elsewhere)
         self.tasks.repeat("heartbeat", house.beat, BEAT_SECONDS)
         self.tasks.repeat("sweep", house.sweep, 0.25)
@@ -68,12 +64,12 @@ class Node:
             self.tasks.repeat("baselines", Baselines(self.store, self.workers).play, 600)
 
     def _changed_elsewhere(self, public_id: str) -> None:
-        self.writer.forget(public_id)
+        self.tables.forget(public_id)
         self.feed.refresh(public_id)
 
     async def _tidy(self) -> None:
         await self.store.write(
-            self.store.matches.forget_receipts(now() - tables.KEPT_FOR, limit=5000),
+            self.store.matches.forget_receipts(now() - KEPT_FOR, limit=5000),
             self.store.accounts.forget_form_tokens(now() - 2 * MAX_AGE),
         )
 

@@ -47,15 +47,15 @@ async def assert_lost_once(node, user, game):
 
 def hold_commits(node):
     """Gives an event that is set once a move has been played, and one that lets it commit."""
-    played, go_on, update = asyncio.Event(), asyncio.Event(), node.commits.update
+    played, go_on, commit = asyncio.Event(), asyncio.Event(), node.tables._commit
 
     async def held(*arguments):
-        node.commits.update = update
+        node.tables._commit = commit
         played.set()
         await go_on.wait()
-        return await update(*arguments)
+        return await commit(*arguments)
 
-    node.commits.update = held
+    node.tables._commit = held
     return played, go_on
 
 
