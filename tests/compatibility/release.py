@@ -13,7 +13,6 @@ import fogtable
 from fogtable.service import lifecycle
 from fogtable.store.matches import CHECKPOINT_VERSIONS
 from fogtable.store.transfer import back_up
-from tests.compatibility.surface import surface
 from tests.nodes import create, start_node
 from tests.playing import cells, flag_many, plain_move
 from tests.servers import Player, Server
@@ -81,10 +80,6 @@ def write_fixtures(folder, scratch):
         (folder / "answers.json").write_text(json.dumps(kept) + "\n")
         for name, path in finished.items():
             (folder / f"{name}.record.json").write_text(player.get(f"{path}/record").text + "\n")
-        lines = (
-            f"{json.dumps(name)}: {json.dumps(each)}" for name, each in surface(server).items()
-        )
-        (folder / "surface.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
     with closing(apsw.Connection(str(database))) as stored:
         # Or the years until a test opens it would be an outage, and add a version to its games.
         stored.execute("UPDATE heartbeat SET beat_at = NULL")

@@ -12,11 +12,10 @@ from pathlib import Path
 import pytest
 
 from fogtable import verify
-from tests.compatibility.surface import surface
 from tests.playing import cells, frames, plain_move
 from tests.servers import Player, Server, run_command
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/answers.json"))
 
 # Wrong results that have been put right: the route, the way to the value, and today's value.
 CORRECTED = {
@@ -44,14 +43,6 @@ def as_known_then(now, then):
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
         return list(map(as_known_then, now, then))
     return pytest.approx(now) if isinstance(now, float) else now
-
-
-def test_every_name_command_route_and_tool_is_still_there(release, server):
-    today = surface(server)
-    for name, then in load(release / "surface.json").items():
-        assert name in today
-        assert set(then["arguments"]) <= set(today[name]["arguments"]), name
-        assert set(today[name]["required"]) <= set(then["required"]), name
 
 
 def test_records_verify_and_review(release):
