@@ -98,15 +98,23 @@ def test_a_game_never_sees_the_fields_that_ride_on_every_action():
 
     match = new_match(StrictDice())
     match.act({"type": "bid", "count": 1, "face": 1, "comment": "Low", "last_action_id": 0})
-    match.act({"type": "bid", "count": 1, "face": 2, "action_id": 1})
+    match.act({"type": "bid", "count": 1, "face": 2, "last_action_id": 1})
     assert [move.comment for move in replay(match.record(), StrictDice()).moves] == ["Low", None]
+
+
+def test_spy_alley_also_reads_the_id_as_action_id():
+    match = new_match("spy_alley")
+    with pytest.raises(Rejected, match="last_action_id is 0 now"):
+        match.act({"player_action": "roll_die", "action_id": 1})
+    match.act({"player_action": "roll_die", "action_id": "0"})
+    assert match.last_action_id == 1
 
 
 def test_an_old_action_id_is_stale():
     match = new_match("minesweeper")
     match.act({"type": "flag", "x": 0, "y": 0, "last_action_id": 0})
     with pytest.raises(Rejected) as caught:
-        match.act({"type": "flag", "x": 0, "y": 0, "action_id": "0"})
+        match.act({"type": "flag", "x": 0, "y": 0, "last_action_id": "0"})
     assert (caught.value.code, match.last_action_id) == ("stale_action", 1)
 
 

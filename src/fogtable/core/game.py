@@ -13,7 +13,7 @@ from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
 from fogtable.core.picture import Picture
 from fogtable.core.review import Review
-from fogtable.core.validation import read
+from fogtable.core.validation import checked_number, read
 
 Config = TypeVar("Config")
 State = TypeVar("State")
@@ -214,6 +214,11 @@ class Game(ABC, Generic[Config, State, Action, View, Graded]):
     def read_action(self, state: State, data: Mapping[str, Any]) -> Action:
         """Called only for the seat to move, so errors may speak of that seat's secrets."""
         return read(self._action, data)
+
+    def quoted_action_id(self, data: Mapping[str, Any]) -> int | None:
+        """The `last_action_id` that an action quotes. A game that requires it may read more."""
+        quoted = data.get("last_action_id")
+        return None if quoted is None else checked_number(quoted, "last_action_id")
 
     def dump_action(self, action: Action) -> Json:
         return _dump(self._action, action)

@@ -6,12 +6,12 @@ from typing import Any, Literal, NamedTuple
 from fogtable.core.chance import Chance
 from fogtable.core.errors import Rejected, illegal, malformed
 from fogtable.core.game import AnyGame, Event, Json, Outcome, Viewer
-from fogtable.core.validation import checked_number, checked_text, quote
+from fogtable.core.validation import checked_text, quote
 
 MAX_COMMENT = 500
 NO_SEAT = 0
 """The seat of a caller who is not at the table."""
-ENVELOPE = frozenset({"comment", "last_action_id", "action_id"})
+ENVELOPE = frozenset({"comment", "last_action_id"})
 """The fields that may ride on any game's action. The game never sees them."""
 
 
@@ -76,7 +76,7 @@ class Position(NamedTuple):
             key = game.action_key
             if not isinstance(action.get(key), str):
                 raise malformed(f"An action needs the field {key}, a string that names it.")
-            if not ENVELOPE.isdisjoint(action):
+            if game.requires_last_action_id or not ENVELOPE.isdisjoint(action):
                 action, comment = self._open_envelope(action)
         if outcome:
             raise illegal("game_over", "The game is over, so no move is possible. Start a new one.")
@@ -142,7 +142,7 @@ class Position(NamedTuple):
         comment = action.get("comment")
         if comment is not None:
             comment = checked_text(comment, "comment", MAX_COMMENT).strip() or None
-        quoted = quoted_action_id(action)
+        quoted = self.game.quoted_action_id(action)
         if quoted is not None and quoted != self.last_action_id:
             raise Rejected(
                 "stale_action",
@@ -150,22 +150,6 @@ class Position(NamedTuple):
                 "Look at the game again before you choose a move.",
             )
         return {name: action[name] for name in action if name not in ENVELOPE}, comment
-
-
-def quoted_action_id(action: Mapping[str, Any]) -> int | None:
-    """The `last_action_id` that an action quotes, also under its alias `action_id`."""
-    quoted = action.get("last_action_id")
-    if "action_id" not in action and (quoted is None or type(quoted) is int):
-        return quoted
-    quoted = None
-    for key in ("last_action_id", "action_id"):
-        if (value := action.get(key)) is None:
-            continue
-        number = checked_number(value, key)
-        if quoted not in (None, number):
-            raise malformed("last_action_id and action_id differ. Send only last_action_id.")
-        quoted = number
-    return quoted
 
 
 def visible_events(game: AnyGame, events: Sequence[Event], viewer: Viewer) -> list[Event]:

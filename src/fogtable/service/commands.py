@@ -12,8 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from fogtable.core.chance import Chance
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
-from fogtable.core.position import quoted_action_id
-from fogtable.core.validation import Integer
+from fogtable.core.validation import Integer, checked_number
 from fogtable.runtime.workers import Workers
 from fogtable.service import lifecycle
 from fogtable.service.heartbeat import Heartbeat
@@ -122,10 +121,11 @@ async def decide(workers: Workers, before: Snapshot, command: Command) -> Change
 
 def batch_of(user: User, request: BatchRequest, kind: str | None) -> Moves:
     first, *rest = request.actions
-    if request.last_action_id is not None:
-        if quoted_action_id(first) not in (None, request.last_action_id):
+    if (quoted := request.last_action_id) is not None:
+        own = first.get("last_action_id")
+        if own is not None and checked_number(own, "last_action_id") != quoted:
             raise malformed("The batch and its first action differ in last_action_id.")
-        first = {**first, "last_action_id": request.last_action_id}
+        first = {**first, "last_action_id": quoted}
     return Moves(user, [first, *rest], kind, is_batch=True)
 
 
@@ -152,7 +152,7 @@ def play(before: Snapshot, moves: Moves, time: int, *, only_light: bool = False)
         raise malformed(
             f"This is a game of {game.title}. Send its moves to /actions, or with game_act."
         )
-    if game.requires_last_action_id and quoted_action_id(moves.actions[0]) is None:
+    if game.requires_last_action_id and game.quoted_action_id(moves.actions[0]) is None:
         raise malformed(f"The action must quote last_action_id, which is {table.last_action_id}.")
     snapshot = before
     results: list[Step] = []

@@ -118,7 +118,7 @@ def test_a_body_is_json_whatever_its_label_or_encoding(server, encoding):
         b'{"x": 3, "y": 4, "comment": 5}',
         b'{"x": 3, "y": 4, "comment": "\\u0000"}',
         b'{"x": 3, "y": 4, "comment": "\\ud800"}',
-        b'{"x": 3, "y": 4, "last_action_id": 0, "action_id": 1}',
+        b'{"x": 3, "y": 4, "last_action_id": "none"}',
     ],
 )
 def test_a_malformed_move_changes_nothing(server, body):

@@ -118,3 +118,15 @@ def test_impossible_terms_are_refused(server, terms):
 def test_a_slug_sent_as_a_game_id_is_not_found(server):
     ada = server.player()
     assert refusal(ada.post(f"/games/{ada.slug}/join", timeout=20)) == (404, "not_found")
+
+
+def test_spy_alley_takes_action_id_for_last_action_id(server):
+    path, players = spy_table(server)
+    mover, roll = players[players[0].game(path)["to_move"] - 1], {"player_action": "roll_die"}
+
+    def send(**quoted):
+        return mover.post(f"{path}/actions", json=roll | quoted)
+
+    assert refusal(send(action_id=1)) == (409, "stale_action")
+    assert refusal(send(action_id=1, last_action_id=0)) == (400, "invalid_request")
+    assert send(action_id=0).json()["game"]["last_action_id"] == 1

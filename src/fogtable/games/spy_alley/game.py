@@ -15,6 +15,7 @@ from fogtable.core.validation import AS_INTEGER
 from fogtable.games.spy_alley.bots import BOTS
 from fogtable.games.spy_alley.evaluation import SpyAlleyEvaluation
 from fogtable.games.spy_alley.formats.schema import SpyAlleyView
+from fogtable.games.spy_alley.library import quoted_action_id
 from fogtable.games.spy_alley.picture import PICTURE
 from fogtable.games.spy_alley.review import review_of
 from fogtable.games.spy_alley.review.schema import Review
@@ -157,6 +158,9 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View, Review]):
 
     def read_action(self, state: State, data: Mapping[str, Any]) -> Action:
         return play.read_action(state.board, data)
+
+    def quoted_action_id(self, data: Mapping[str, Any]) -> int | None:
+        return quoted_action_id(data)
 
     dump_action = staticmethod(actions.dump_action)  # called for every legal action, so no detour
 

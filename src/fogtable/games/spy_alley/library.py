@@ -8,7 +8,6 @@ from fogtable.core.chance import Chance, new_seed
 from fogtable.core.errors import Rejected, illegal, malformed
 from fogtable.core.game import Event, Json
 from fogtable.core.match import read_seed
-from fogtable.core.position import quoted_action_id
 from fogtable.core.validation import checked_number, quote
 from fogtable.games.spy_alley.formats.parsing import read_board, read_seating
 from fogtable.games.spy_alley.formats.wire import dump_board
@@ -78,6 +77,15 @@ def _read_user(user: object) -> tuple[object, bool]:
     if not isinstance(admin, bool):
         raise malformed(f"user.admin must be True or False, not {quote(admin)}.")
     return (user_id if admin else checked_number(user_id, "user.id")), admin
+
+
+def quoted_action_id(action: Mapping[str, Any]) -> int | None:
+    """The `last_action_id` that an action quotes, which this format also calls `action_id`."""
+    keys = [key for key in ("last_action_id", "action_id") if action.get(key) is not None]
+    quoted = {checked_number(action[key], key) for key in keys}
+    if len(quoted) > 1:
+        raise malformed("last_action_id and action_id differ. Send only last_action_id.")
+    return next(iter(quoted), None)
 
 
 def _check_envelope(action: object, current: int) -> None:
