@@ -3,7 +3,6 @@
 import json
 import re
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,8 +14,7 @@ from fogtable.runtime.text import decode
 
 MAX_FILE_BYTES = 64 * 2**20
 
-# Control codes that no text has. Those that a terminal's output has are left out.
-_BINARY = re.compile("[\0-\x06\x10-\x19]")
+_REPLAYS = (".avf", ".rmv", ".evf", ".mvf", ".mbf")
 _JSON_START = re.compile(r"^[ \t`]*+(?=\{|\[\s*+[\[{\"])", re.MULTILINE)
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
@@ -24,6 +22,13 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document an
 
 def read_text(path: Path) -> str:
     """A file, or standard input for `-`, in UTF-8 or in the UTF-16 that PowerShell writes."""
+    if path.suffix.lower() in _REPLAYS:
+        raise malformed(
+            f"{path} is a binary file. Minesweeper's AVF, RMV, EVF, MVF and MBF files are not "
+            'read. `review` reads a game as JSON, {"width", "height", "mines": [[x, y], ...], '
+            '"moves": [{"type", "x", "y"}, ...]}, and `analyze` a position as text or as '
+            '{"mines", "rows"}.'
+        )
     try:
         with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
             raw = file.read(MAX_FILE_BYTES + 1)
@@ -31,17 +36,10 @@ def read_text(path: Path) -> str:
         raise malformed(f"Cannot read {path}: {error.strerror}.") from None
     if len(raw) > MAX_FILE_BYTES:
         raise malformed(f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB.")
-    with suppress(UnicodeDecodeError):
-        if not _BINARY.search(text := decode(raw)):
-            return text
-    if _BINARY.search(raw.decode("latin-1")):
-        raise malformed(
-            f"{path} is a binary file. Minesweeper's AVF, RMV, EVF, MVF and MBF files are not "
-            'read. `review` reads a game as JSON, {"width", "height", "mines": [[x, y], ...], '
-            '"moves": [{"type", "x", "y"}, ...]}, and `analyze` a position as text or as '
-            '{"mines", "rows"}.'
-        )
-    raise malformed(f"{path} is not text in UTF-8 or UTF-16. Save it as UTF-8.")
+    try:
+        return decode(raw)
+    except UnicodeDecodeError:
+        raise malformed(f"{path} is not text in UTF-8 or UTF-16. Save it as UTF-8.") from None
 
 
 def read_json(path: Path) -> Any:

@@ -1,11 +1,18 @@
 """The one place where bytes become text."""
 
-import json
+import codecs
+
+_MARKED = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 
 
 def decode(raw: bytes) -> str:
-    """UTF-8, or the UTF-16 that PowerShell writes, or UTF-32, with or without a byte-order mark.
+    """UTF-8, or the UTF-16 or UTF-32 that a byte-order mark declares, as PowerShell's does.
 
     Anything else raises `UnicodeDecodeError`, which the caller words for its own users.
     """
-    return raw.decode(json.detect_encoding(raw))
+    return raw.decode(_MARKED.get(raw[:4]) or _MARKED.get(raw[:2], "utf-8-sig"))

@@ -96,7 +96,7 @@ def test_what_does_not_exist_is_not_found(host, path):
     assert refusal(host.http.get(path)) == (404, "not_found")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_a_body_is_json_whatever_its_label_or_encoding(server, encoding):
     ada, form = server.player(), {"Content-Type": "application/x-www-form-urlencoded"}
     body = '{"x": "3", "y": "4"}\r\n'.encode(encoding)
