@@ -7,11 +7,10 @@ from typing import Annotated, Any, NamedTuple
 import orjson
 from fastapi import Depends
 from fastapi.routing import APIRoute
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import BaseRoute, Match, Route
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
@@ -117,31 +116,22 @@ MAX_DEPTH = 16
 
 
 async def read_bytes(request: Request, limit: int = MAX_BODY) -> bytes:
-    # The HTTP parser holds a body to its stated length, so most need no limiter.
-    length = header_of(request, b"content-length")
-    if length and float(length) <= limit:  # `int` refuses thousands of leading zeros
-        return await _read(request.receive)
-    body = b""
-
-    async def read(scope: Scope, receive: Receive, send: Send) -> None:
-        nonlocal body
-        body = await _read(receive)
-
-    async def refuse(answer: Message) -> None:
-        """Starlette would answer by itself, in plain text."""
-        raise Rejected("too_large", f"The body is larger than {limit // 1024} KiB.")
-
-    await RequestBodyLimitMiddleware(read, limit)(request.scope, request.receive, refuse)
-    return body
+    size, parts = 0, []
+    stated = float(header_of(request, b"content-length") or 0)  # `int` refuses very many zeros
+    if stated > limit:
+        raise _too_large(limit)
+    try:
+        async for part in request.stream():
+            if (size := size + len(part)) > limit:
+                raise _too_large(limit)
+            parts.append(part)
+    except ClientDisconnect:
+        raise malformed("The body was cut short.") from None
+    return b"".join(parts)
 
 
-async def _read(receive: Receive) -> bytes:
-    parts = []
-    while (message := await receive())["type"] == "http.request":
-        parts.append(message.get("body", b""))
-        if not message.get("more_body"):
-            return b"".join(parts)
-    raise malformed("The body was cut short.")
+def _too_large(limit: int) -> Rejected:
+    return Rejected("too_large", f"The body is larger than {limit // 1024} KiB.")
 
 
 async def read_object(request: Request) -> Json:
