@@ -13,9 +13,8 @@ _Schema = dict[str, Any]
 
 def action_schemas(action_type: Any, key: str) -> dict[str, _Schema]:
     """By the value of the field `key`, the `properties` that go with it and those `required`."""
-    whole = TypeAdapter(action_type).json_schema()
     schemas = {}
-    for variant in _variants(_inlined(whole, whole.get("$defs", {}))):
+    for variant in _variants(inlined_schema(action_type)):
         fields, required = variant.get("properties", {}), variant.get("required", [])
         named = fields.get(key, {})
         for kind in [named["const"]] if "const" in named else named.get("enum", [None]):
@@ -27,6 +26,13 @@ def action_schemas(action_type: Any, key: str) -> dict[str, _Schema]:
     return schemas
 
 
+def inlined_schema(described: Any) -> _Schema:
+    """A type's JSON schema with no references, which providers do not take."""
+    whole = TypeAdapter(described).json_schema()
+    inlined: _Schema = _inlined(whole, whole.get("$defs", {}))
+    return inlined
+
+
 def _variants(schema: _Schema) -> Iterator[_Schema]:
     if options := schema.get("oneOf") or schema.get("anyOf"):
         for option in options:
@@ -36,7 +42,7 @@ def _variants(schema: _Schema) -> Iterator[_Schema]:
 
 
 def _inlined(part: Any, definitions: _Schema) -> Any:
-    """Providers take no references. Where a type holds itself, anything is allowed."""
+    """Where a type holds itself, anything is allowed."""
     if isinstance(part, list):
         return [_inlined(each, definitions) for each in part]
     if not isinstance(part, dict):

@@ -16,6 +16,7 @@ from starlette.requests import Request
 from starlette.types import Message, Receive, Scope, Send
 
 import fogtable
+from fogtable.core.action_schemas import inlined_schema
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
 from fogtable.core.validation import quote
@@ -69,8 +70,7 @@ def result(body: Json, text: str, text_mode: bool, *, failed: bool = False) -> t
 def describe(name: str, text_mode: bool) -> types.Tool:
     """A tool as `tools/list` shows it, in the few forms that every host takes."""
     tool = TOOLS[name]
-    schema = tool.takes.model_json_schema()
-    schema = _plain(schema, schema.pop("$defs", {}))
+    schema = _plain(inlined_schema(tool.takes))
     if text_mode:
         for argument, default in tool.text_defaults.items():
             schema["properties"][argument]["default"] = default
@@ -83,18 +83,16 @@ def describe(name: str, text_mode: bool) -> types.Tool:
     )
 
 
-def _plain(schema: Json, definitions: Json) -> Json:
-    """The schema with one `type` for each value and no references, as Gemini wants it."""
+def _plain(schema: Json) -> Json:
+    """The schema with one `type` for each value, as Gemini wants it."""
     # A title only repeats the name, in every prompt, and null is no value of the type that stays.
     plain = {key: value for key, value in schema.items() if key != "title" and value is not None}
     if choices := plain.pop("anyOf", None):
-        return _plain(choices[0] | plain, definitions)
-    if reference := plain.pop("$ref", None):
-        return _plain(definitions[reference.removeprefix("#/$defs/")] | plain, definitions)
+        return _plain(choices[0] | plain)
     if "items" in plain:
-        plain["items"] = _plain(plain["items"], definitions)
+        plain["items"] = _plain(plain["items"])
     if properties := plain.get("properties"):
-        plain["properties"] = {name: _plain(each, definitions) for name, each in properties.items()}
+        plain["properties"] = {name: _plain(each) for name, each in properties.items()}
     return plain
 
 
