@@ -1,25 +1,23 @@
 """`fogtable puzzles`."""
 
+import asyncio
 import json
-import multiprocessing
 import os
 import sys
-from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from fogtable.core.errors import malformed, unreachable
+from fogtable.core.errors import malformed
 from fogtable.puzzles import LEVELS, TASKS, Puzzle, generate
-from fogtable.runtime.workers import start_worker
+from fogtable.runtime.workers import Workers
 
 _BATCH = len(LEVELS)
-_BATCHES_AHEAD = 16
+_BATCHES_AT_ONCE = 16
 """For each core. They keep it busy while another works on a slow batch."""
 
 
@@ -38,8 +36,6 @@ def puzzles(
         _write(data, out)
     except OSError as error:
         raise malformed(f"Cannot write {out}: {error.strerror}.") from None
-    except BrokenProcessPool:
-        raise unreachable(f"A worker process stopped, so {out} was not written.") from None
     print(f"Wrote {count:,} {'puzzle' if count == 1 else 'puzzles'} to {out}.")
 
 
@@ -60,17 +56,17 @@ def _write(data: Sequence[Puzzle], out: Path) -> None:
 
 def _made(data: Sequence[Puzzle]) -> Generator[str, None, None]:
     """The lines in order, made on every core."""
-    pool = ProcessPoolExecutor(None, multiprocessing.get_context("spawn"), start_worker)
-    waiting: deque[Future[list[str]]] = deque()
-    try:
-        for start in range(0, len(data), _BATCH):
-            waiting.append(pool.submit(_lines, data[start : start + _BATCH]))
-            if len(waiting) > _BATCHES_AHEAD * (os.cpu_count() or 1):
-                yield from waiting.popleft().result()
-        for batch in waiting:
-            yield from batch.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    cores = os.cpu_count() or 1
+    size = _BATCH * _BATCHES_AT_ONCE * cores
+    with asyncio.Runner() as runner, closing(Workers(cores)) as workers:
+        for start in range(0, len(data), size):
+            yield from runner.run(_round(workers, data[start : start + size]))
+
+
+async def _round(workers: Workers, data: Sequence[Puzzle]) -> Iterator[str]:
+    starts = range(0, len(data), _BATCH)
+    jobs = (workers.run(f"from {start}", _lines, data[start : start + _BATCH]) for start in starts)
+    return chain.from_iterable(await asyncio.gather(*jobs))
 
 
 def _lines(data: Sequence[Puzzle]) -> list[str]:

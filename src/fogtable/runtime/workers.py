@@ -66,7 +66,7 @@ class Workers:
     async def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         if self._pool is None:
             context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(self._size, context, start_worker)
+            self._pool = ProcessPoolExecutor(self._size, context, _start_worker)
         pool = self._pool
         try:
             return await asyncio.wrap_future(pool.submit(function, *arguments))
@@ -76,7 +76,7 @@ class Workers:
             raise Rejected("unavailable", "A worker process stopped. Try again.") from None
 
 
-def start_worker() -> None:
+def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)
