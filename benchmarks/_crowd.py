@@ -63,7 +63,6 @@ def _games(count):
 def _statements(store, count):
     for user in [BOT, *map(player, range(count // 10))]:
         yield store.accounts.add(user)
-        yield from store.names.file(user)
     for number in range(count // 10):
         first = Standing("beginner", player(number).slug)
         games = 1 + number % 97

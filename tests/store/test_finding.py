@@ -112,7 +112,7 @@ async def test_older_and_newer_pages_retrace_each_other_through_equal_times(stor
 
 async def test_games_stored_before_the_filters_are_filtered_alike(store):
     tables = await add_games(store)
-    (script,) = (each for each in database.migrations() if "name_tails" in each)
+    (script,) = (each for each in database.migrations() if "listed_matches" in each)
     refills = [each for each in script.split(";") if each.strip().startswith("UPDATE")]
     forget = [
         "UPDATE matches SET bots_only = 0",
@@ -133,6 +133,7 @@ async def search(store, part, limit=100):
 async def test_every_part_of_a_name_finds_it_once(store):
     users = [User(f"u_{number}", name) for number, name in enumerate(NAMES)]
     await store.write(*map(store.accounts.add, users))
+    await store.write(Statement("UPDATE users SET folded = NULL", ()))  # as an old release left it
     await asyncio.gather(Directory(store).catch_up(), Directory(store).catch_up())
     parts = {name[start:][:length] for name in NAMES for start in range(7) for length in (1, 2, 4)}
     for part in sorted({*parts, *NAMES, "nobody", "a" * 63}):

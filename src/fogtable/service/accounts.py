@@ -7,7 +7,6 @@ import time
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import chain
 from typing import NamedTuple
 
 from typing_extensions import TypedDict
@@ -16,9 +15,8 @@ from fogtable.core.errors import Rejected, malformed
 from fogtable.core.names import folded, is_visible
 from fogtable.core.validation import checked_text, quote
 from fogtable.store import Store
-from fogtable.store.accounts import User
+from fogtable.store.accounts import Member, User
 from fogtable.store.database import SECOND, Conflict, Statement, is_id, new_id, now
-from fogtable.store.names import Member
 
 MAX_NAME = 64
 
@@ -58,8 +56,7 @@ class Accounts:
         accounts = self._store.accounts
         bots = [house_bot(name) for name in sorted(set(names))]
         if missing := [bot for bot in bots if not await accounts.by_slug(bot.slug)]:
-            filed = chain.from_iterable(map(self._store.names.file, missing))
-            await self._store.write(*map(accounts.add, missing), *filed)
+            await self._store.write(*map(accounts.add, missing))
 
     async def authenticate(self, token: str) -> User:
         digest, second = _digest(token), int(time.monotonic())
@@ -82,18 +79,15 @@ class Accounts:
         raise Rejected("not_found", f"There is no user {quote(slug)}. A slug looks like u_….")
 
     async def set_disabled(self, slug: str, disabled: bool) -> User:
-        store, user = self._store, (await self.find(slug))._replace(disabled=disabled)
-        await store.write(store.accounts.set_disabled(slug, disabled), *store.names.file(user))
+        user = (await self.find(slug))._replace(disabled=disabled)
+        await self._store.write(self._store.accounts.set_disabled(slug, disabled))
         self._just_seen = {}
         return user
 
     async def _add(self, user: User, token: str, also: Iterable[Statement]) -> NewUser:
-        accounts, names = self._store.accounts, self._store.names
+        accounts = self._store.accounts
         await self._store.write(
-            *also,
-            accounts.add(user),
-            *names.file(user),
-            accounts.add_token(_digest(token), user.slug),
+            *also, accounts.add(user), accounts.add_token(_digest(token), user.slug)
         )
         return NewUser(slug=user.slug, name=user.name, token=token)
 
@@ -186,13 +180,12 @@ def _refusal(message: str) -> Rejected:
     return Rejected("invalid_signup", message)
 
 
-_FILED_AT_ONCE = 100
+_FOLDED_AT_ONCE = 100
 
 
 # The OpenAPI file, and so each generated client, knows it as Player.
-PublicUser = TypedDict(  # noqa: UP013
-    "Player",  # type: ignore[name-match]
-    {"slug": str, "name": str, "bot": bool},
+PublicUser = TypedDict(  # type: ignore[name-match]  # noqa: UP013
+    "Player", {"slug": str, "name": str, "bot": bool}
 )
 
 
@@ -209,19 +202,19 @@ class Directory:
         """The users whose name holds `name`. An empty one finds everybody."""
         part = checked_text(name.strip(), "name", MAX_NAME)
         after = await self._last_found(cursor, part) if cursor else None
-        found = await self._store.names.search(part, after, limit + 1)
+        found = await self._store.accounts.search(part, after, limit + 1)
         return MemberPage(found[:limit], found[limit - 1].user.slug if len(found) > limit else None)
 
     async def namesakes(self, slugs: Iterable[str]) -> set[str]:
         """Those of these users whose name somebody else has too."""
-        return await self._store.names.namesakes(set(slugs))
+        return await self._store.accounts.namesakes(set(slugs))
 
     async def catch_up(self) -> None:
-        """Files the names that an earlier release stored."""
-        names = self._store.names
-        while users := await names.unfiled(_FILED_AT_ONCE):
+        """Folds the names that an earlier release stored."""
+        accounts = self._store.accounts
+        while users := await accounts.unfolded(_FOLDED_AT_ONCE):
             # In order, so that nodes which start together never wait for each other in a ring.
-            await self._store.write(*(each for user in sorted(users) for each in names.file(user)))
+            await self._store.write(*map(accounts.fold, sorted(users)))
 
     async def _last_found(self, cursor: str, part: str) -> User:
         user = await self._store.accounts.by_slug(cursor) if is_id(cursor) else None

@@ -9,7 +9,6 @@ from fogtable.store.accounts import AccountStore, BudgetStore
 from fogtable.store.database import Database
 from fogtable.store.lists import ListStore
 from fogtable.store.matches import MatchStore, SealStore
-from fogtable.store.names import NameStore
 from fogtable.store.outages import OutageStore
 from fogtable.store.standings import StandingStore
 
@@ -22,7 +21,6 @@ class Store:
         self.write = database.write
         self.close = database.close
         self.accounts = AccountStore(database)
-        self.names = NameStore(database)
         self.matches = MatchStore(database)
         self.lists = ListStore(database)
         self.seals = SealStore(database)

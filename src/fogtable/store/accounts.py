@@ -1,9 +1,10 @@
 """Users, the digests of their tokens, what sign-up must remember, and budgets of storage."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
-from fogtable.store.database import Database, Statement, now
+from fogtable.core.names import folded
+from fogtable.store.database import Database, Statement, now, placeholders
 
 Role = Literal["player", "admin", "bot"]
 
@@ -13,6 +14,11 @@ class User(NamedTuple):
     name: str
     role: Role = "player"
     disabled: bool = False
+
+
+class Member(NamedTuple):
+    user: User
+    joined_at: int
 
 
 class AccountStore:
@@ -28,6 +34,31 @@ class AccountStore:
             WHERE digest = $1"""
         return _user(await self._database.fetch(sql, digest))
 
+    async def search(self, part: str, after: User | None, limit: int) -> list[Member]:
+        """The names that begin with `part` come first, in order. No disabled user is found."""
+        order = 'CAST("position"(folded, $1) > 1 AS INTEGER), folded, slug'
+        sql = f"""SELECT slug, name, role, created_at FROM users
+            WHERE "position"(folded, $1) > 0 AND disabled = 0 AND ({order}) > ($2, $3, $4)
+            ORDER BY {order} LIMIT $5"""
+        wanted = _folded(part)
+        last = (0, b"", "")
+        if after:
+            name = _folded(after.name)
+            last = (int(not name.startswith(wanted)), name, after.slug)
+        rows = await self._database.fetch(sql, wanted, *last, limit)
+        return [Member(User(row[0], row[1], row[2]), row[3]) for row in rows]
+
+    async def namesakes(self, slugs: Collection[str]) -> set[str]:
+        """Those of these users whose name somebody else has too."""
+        sql = f"""SELECT slug FROM users WHERE slug IN ({placeholders(len(slugs))})
+            AND (SELECT slug FROM users AS alike WHERE alike.folded = users.folded
+                ORDER BY slug LIMIT 1 OFFSET 1) IS NOT NULL"""
+        return {row[0] for row in await self._database.fetch(sql, *slugs)} if slugs else set()
+
+    async def unfolded(self, limit: int) -> list[User]:
+        sql = "SELECT slug, name FROM users WHERE folded IS NULL LIMIT $1"
+        return [User(*row) for row in await self._database.fetch(sql, limit)]
+
     async def shared_setting(self, name: str, default: str) -> str:
         """A value that every node agrees on: the first `default` that any of them offered."""
         select = "SELECT value FROM settings WHERE name = $1"
@@ -38,9 +69,13 @@ class AccountStore:
         return str(rows[0][0])
 
     def add(self, user: User) -> Statement:
-        sql = """INSERT INTO users (slug, name, role, disabled, created_at)
-            VALUES ($1, $2, $3, 0, $4) ON CONFLICT DO NOTHING"""
-        return Statement(sql, (user.slug, user.name, user.role, now()))
+        sql = """INSERT INTO users (slug, name, role, disabled, created_at, folded)
+            VALUES ($1, $2, $3, 0, $4, $5) ON CONFLICT DO NOTHING"""
+        return Statement(sql, (user.slug, user.name, user.role, now(), _folded(user.name)))
+
+    def fold(self, user: User) -> Statement:
+        sql = "UPDATE users SET folded = $2 WHERE slug = $1"
+        return Statement(sql, (user.slug, _folded(user.name)))
 
     def add_token(self, digest: str, slug: str) -> Statement:
         sql = "INSERT INTO tokens VALUES ($1, $2) ON CONFLICT DO NOTHING"
@@ -55,6 +90,11 @@ class AccountStore:
 
     def forget_form_tokens(self, before: int) -> Statement:
         return Statement("DELETE FROM spent_form_tokens WHERE created_at < $1", (before,))
+
+
+def _folded(name: str) -> bytes:
+    """Both databases order bytes alike, in every locale."""
+    return folded(name).encode()
 
 
 def _user(rows: Sequence[Sequence[Any]]) -> User | None:

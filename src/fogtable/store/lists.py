@@ -1,13 +1,12 @@
 """Lists of hosted games. Whatever the filter, a page costs the same however many are stored."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any, NamedTuple, get_args
 
 import orjson
 
 from fogtable.store.database import Database
-from fogtable.store.ranges import first_rows
 from fogtable.store.table import Status, Table
 
 
@@ -62,8 +61,19 @@ class ListStore:
             for stage, bots_only in product(stages, [0, 1] if wanted.bots else [0])
         )
         sql = f"""SELECT (SELECT facts FROM matches WHERE id = listed.id)
-            FROM ({first_rows(ranges, order, limit)}) AS listed ORDER BY {order}"""
+            FROM ({_first_rows(ranges, order, limit)}) AS listed ORDER BY {order}"""
         return _tables(await self._fetch(sql, *place, *given.values()))
+
+
+def _first_rows(selects: Iterable[str], order: str, limit: int) -> str:
+    """SQL for the first rows of all `selects` together, each of which an index has in `order`.
+
+    No range is read past the limit, so the cost does not grow with the table. Given `IN` or `OR`
+    instead, either database may sort all that match, or pass over all that do not.
+    """
+    first = f"ORDER BY {order} LIMIT {limit:d}"
+    ranges = (f"SELECT * FROM ({select} {first}) AS part" for select in selects)
+    return f"{' UNION ALL '.join(ranges)} {first}"
 
 
 def _tables(rows: Sequence[Sequence[Any]]) -> list[Table]:

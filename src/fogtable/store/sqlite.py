@@ -223,7 +223,7 @@ class Sqlite:
 
 @lru_cache(maxsize=256)
 def _dialect(sql: str) -> str:
-    return sql.replace("$", "?")
+    return sql.replace("$", "?").replace('"position"(', "instr(")
 
 
 def connect(path: Path) -> apsw.Connection:

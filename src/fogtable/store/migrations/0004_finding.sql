@@ -38,7 +38,7 @@ CREATE INDEX listed_wins_by_kind ON seats (slug, kind, bots_only, created_at, ma
 ALTER TABLE users ADD COLUMN folded BYTEA;
 CREATE INDEX namesakes ON users (folded, slug);
 
--- Every ending of each folded name. store/names.py explains `shortest`.
+-- Every ending of each folded name.
 CREATE TABLE name_tails (
     shortest INTEGER NOT NULL,
     tail BYTEA NOT NULL,

@@ -1,0 +1,2 @@
+-- A search scans `users.folded`.
+DROP TABLE name_tails;
