@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
+from fogtable.core.bots import bot_names
 from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
 from fogtable.core.registry import find_game, games
@@ -104,7 +105,7 @@ def rules(kind: str | None) -> Json:
     chosen = [find_game(kind)] if kind else games()
     return {
         "games": [
-            {"kind": game.kind, "title": game.title, "rules": game.rules, "bots": list(game.bots)}
+            {"kind": game.kind, "title": game.title, "rules": game.rules, "bots": bot_names(game)}
             for game in chosen
         ]
     }

@@ -9,6 +9,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from fogtable.core.bots import new_bot
 from fogtable.core.chance import Chance
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
@@ -201,8 +202,8 @@ def _bot_move(snapshot: Snapshot) -> Snapshot:
     seat = snapshot.table.to_move
     chance = Chance(Chance(seed, f"bot/{count}").seed())  # so the bot does not hold the seed
     try:
-        bot = game.bots[str(snapshot.table.bot_to_move)](chance)
-        after = lifecycle.play(snapshot, bot(game.view(state, seat)), seat, now())
+        bot = new_bot(game, str(snapshot.table.bot_to_move), chance)
+        after = lifecycle.play(snapshot, bot(state), seat, now())
     except MemoryError:
         raise
     except Exception as error:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import cycle, product
 
+from fogtable.core.bots import bot_names, new_bot
 from fogtable.core.chance import Chance
 from fogtable.core.errors import Rejected, is_passing
 from fogtable.core.game import AnyGame
@@ -128,7 +129,9 @@ class Baselines:
     def __init__(self, store: Store, workers: Workers) -> None:
         self._store = store
         self._workers = workers
-        self._entrants = [(name, bot) for name, game in leaderboards().items() for bot in game.bots]
+        self._entrants = [
+            (name, bot) for name, game in leaderboards().items() for bot in bot_names(game)
+        ]
 
     async def play(self) -> None:
         """Plays what is missing, a few games for each bot in turn. Only the totals are stored."""
@@ -159,12 +162,14 @@ def _play(game: AnyGame, leaderboard: str, bot: str, number: int) -> Finish:
     seed = f"baseline/{leaderboard}/{number}"
     seat = number % game.seats(config) + 1
     names = [*opponents[: seat - 1], bot, *opponents[seat - 1 :]]
-    players = [game.bots[name](Chance(seed, f"bot/{place}")) for place, name in enumerate(names)]
+    players = [
+        new_bot(game, name, Chance(seed, f"bot/{place}")) for place, name in enumerate(names)
+    ]
     match = Match(Position.first(game, config, seed))
     for _ in range(game.max_actions(config)):
         if match.to_move is None:
             break
-        match.act(players[match.to_move - 1](match.view()))
+        match.act(players[match.to_move - 1](match.position.state))
     match.halt()
     assert match.outcome
     if opponents:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, cast
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from fogtable.core.bots import bot_names
 from fogtable.core.chance import commitment, new_seed
 from fogtable.core.errors import Rejected, illegal, malformed
 from fogtable.core.game import AnyGame, Event, Json
@@ -108,8 +109,8 @@ def lay_table(
 
 
 def _bot(game: AnyGame, name: str) -> User:
-    if name not in game.bots:
-        known = ", ".join(game.bots) or "none"
+    if name not in bot_names(game):
+        known = ", ".join(bot_names(game))
         raise malformed(f"{game.title} has no bot {quote(name)}. Its bots: {known}.")
     return house_bot(name)
 

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from fogtable.core.bots import bot_names
 from fogtable.core.errors import Rejected
 from fogtable.core.registry import faults, games
 from fogtable.runtime.tasks import Tasks
@@ -88,7 +89,7 @@ async def run_node(
     try:
         form_key = await store.accounts.shared_setting("form_key", secrets.token_hex(32))
         node = Node(store, workers, form_key, limited=limited, daily_bytes=daily_bytes)
-        await node.accounts.add_bots(name for game in games() for name in game.bots)
+        await node.accounts.add_bots(name for game in games() for name in bot_names(game))
         await node.directory.catch_up()
         node.start(demo=demo, baselines=baselines)
         try:

@@ -1,4 +1,4 @@
-"""Plug-ins that change, clash or go away, on a real server."""
+"""Plug-ins that lack parts, change, clash or go away, on a real server."""
 
 import pytest
 
@@ -39,6 +39,13 @@ class Clashing(LiarsDice):
     def dump_view(self, view):
         return {**super().dump_view(view), "status": "tense", "version": 0}
 
+class Staked(LiarsDice):
+    kind = "staked"
+    leaderboards = {"stakes": ({}, ("random",))}
+
+    def rate(self, config, bots):
+        return self.read_config(config), "stakes"
+
 class Unrateable(LiarsDice):
     kind = "unrateable"
     leaderboards = {"dice": ({}, ("cautious",))}
@@ -76,6 +83,7 @@ class Upgrade:
             dropped="Dropped",
             clashing="Clashing",
             unrateable="Unrateable",
+            staked="Staked",
             broken="Missing",
         )
         self.server = Server(folder, "--baselines", env=self.env)
@@ -144,3 +152,18 @@ def test_each_fault_is_logged_once_and_the_other_games_baselines_are_played(upgr
         "unrateable: its leaderboard dice needs the method rate",
     ):
         assert server.log.count(fault) == 1, server.log
+
+
+def test_random_plays_a_game_that_has_no_such_bot_of_its_own(upgrade):
+    ada = upgrade.server.player()
+    (rules,) = ada.get("/rules", params={"kind": "staked"}).json()["games"]
+    assert rules["bots"] == ["cautious", "random"]
+    path = ada.create("staked", bots=["random"])
+    ada.post(f"{path}/actions", json=BID).raise_for_status()  # which leaves only a challenge
+    assert ada.game(path, wait=50)["outcome"]
+    assert ada.get(f"{path}/record").json()["moves"][-1]["action"] == CHALLENGE
+
+    def ranked():
+        return {entry["name"] for entry in ada.get("/leaderboards/stakes").json()["entries"]}
+
+    eventually(lambda: ranked() == {"cautious", "random"}, seconds=120)

@@ -135,7 +135,7 @@ async def game_rules(caller: Caller, given: arguments.OneKind) -> ToolResult:
     """Read a game's rules, and the names of the house bots that play it."""
     body = calls.rules(given.kind)
     pages = (
-        f"kind: {game['kind']}\nHouse bots: {', '.join(game['bots']) or 'none'}\n\n{game['rules']}"
+        f"kind: {game['kind']}\nHouse bots: {', '.join(game['bots'])}\n\n{game['rules']}"
         for game in body["games"]
     )
     return ToolResult(body, "\n\n".join(pages))
