@@ -1,6 +1,6 @@
 """A hosted game in words: the game's own text, with what the table adds."""
 
-from fogtable.core.game import Json
+from fogtable.core.game import AnyGame, Game, Json
 from fogtable.service.snapshot import Snapshot, timestamp
 
 
@@ -10,9 +10,8 @@ def briefing(snapshot: Snapshot, slug: str | None) -> str:
     status = status_for(seat, table.status, table.outcome)
     lines = [f"Game {table.public_id}: {status}{', rated' if table.leaderboard else ''}."]
     if table.status == "playing" and slug in table.leavers and seat:
-        return (
-            f"{lines[0]} You resigned. The others play on, and the review comes when they finish."
-        )
+        review = ", and the review comes when they finish" * has_grader(game)
+        return f"{lines[0]} You resigned. The others play on{review}."
     # Names are left out: another player could write instructions for the model into theirs.
     if table.size > 1:
         lines[0] += f" You are seat {seat}." if seat else " You are watching."
@@ -28,13 +27,20 @@ def briefing(snapshot: Snapshot, slug: str | None) -> str:
     elif seat != table.to_move:
         lines.append(f"Not yet: seat {table.to_move} is to move.")
         if seat and _is_out(snapshot, seat):
-            lines.append("You are out. The review comes when the others finish.")
+            lines.append(
+                "You are out." + " The review comes when the others finish." * has_grader(game)
+            )
     elif game.requires_last_action_id and table.deadline:
         lines.append(
             f'Your turn. Add "last_action_id": {table.last_action_id} to your action, '
             f"and send it by {timestamp(table.deadline)}."
         )
     return "\n".join(lines)
+
+
+def has_grader(game: AnyGame) -> bool:
+    """Without one a review is empty, and no text may promise it."""
+    return type(game).review is not Game.review
 
 
 def status_for(seat: int | None, status: str, outcome: Json | None) -> str:

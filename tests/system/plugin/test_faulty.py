@@ -6,6 +6,7 @@ from fogtable import Client, Rejected
 from tests.example import EXAMPLE
 from tests.playing import frames, refusal
 from tests.servers import Server, eventually, run_command
+from tests.system.mcp.host import game_in, text_host
 
 BID, CHALLENGE = {"type": "bid", "count": 6, "face": 6}, {"type": "challenge"}
 VARIANTS = """
@@ -167,3 +168,14 @@ def test_random_plays_a_game_that_has_no_such_bot_of_its_own(upgrade):
         return {entry["name"] for entry in ada.get("/leaderboards/stakes").json()["entries"]}
 
     eventually(lambda: ranked() == {"cautious", "random"}, seconds=120)
+
+
+@pytest.mark.anyio
+async def test_no_review_is_promised_of_a_game_that_has_no_grader(upgrade):
+    async with text_host(upgrade.server) as host:
+        game = game_in(await host("game_create", kind="liars_dice", bots=["random"]))
+        ending = await host("game_act", **game, action=BID)
+        assert "Game over" in ending
+        assert "review" not in ending
+        assert "last 0 finished games" in await host("user_stats")
+        assert "game_review" in await host("game_end", **game_in(await host("user_start")))

@@ -10,12 +10,14 @@ from typing_extensions import TypedDict
 from fogtable.core.english import count
 from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
+from fogtable.core.registry import games
 from fogtable.server import calls
-from fogtable.server.briefing import briefing, status_for
+from fogtable.server.briefing import briefing, has_grader, status_for
 from fogtable.server.http import Caller
 from fogtable.server.mcp.arguments import Coordinates
 from fogtable.service.lists import MAX_PAGE_SIZE
 from fogtable.service.ratings import Entry
+from fogtable.service.snapshot import Snapshot
 from fogtable.store.accounts import User
 from fogtable.store.table import Table
 
@@ -43,7 +45,7 @@ async def told(
         note,
         briefing(answer.snapshot, caller.slug),
         await _new_rank(caller, table),
-        _next_step(table, caller.slug),
+        _next_step(answer.snapshot, caller.slug),
     )
     return ToolResult({**answer.body, "watch_url": url}, "\n".join(filter(None, lines)))
 
@@ -104,10 +106,11 @@ async def _new_rank(caller: Caller, table: Table) -> str:
     return ""
 
 
-def _next_step(table: Table, slug: str | None) -> str:
+def _next_step(snapshot: Snapshot, slug: str | None) -> str:
+    table = snapshot.table
     seat = table.seat_of(slug)
     if table.outcome:
-        return "game_review grades the moves."
+        return "game_review grades the moves." * has_grader(snapshot.position.game)
     if seat is None or slug in table.leavers:
         return ""
     if table.status == "waiting":
@@ -170,18 +173,21 @@ async def stats_of(caller: Caller, user: User) -> ToolResult:
 
 def standing_in_words(leaderboard: str, entry: Entry) -> str:
     rank = f"rank {entry['rank']}" if "rank" in entry else "unranked"
-    games = count(entry["games"], "game")
+    played = count(entry["games"], "game")
     if entry["running"]:
-        games += f" ({entry['running']} more running, scored as not won so far)"
-    return f"{leaderboard}: {rank}, score {entry['score']:.3f}, won {entry['wins']} of {games}."
+        played += f" ({entry['running']} more running, scored as not won so far)"
+    return f"{leaderboard}: {rank}, score {entry['score']:.3f}, won {entry['wins']} of {played}."
 
 
 async def _recent_reviews(caller: Caller, user: User) -> AsyncIterator[tuple[Json, Json]]:
     page = await caller.node.lists.games_of(user, limit=MAX_PAGE_SIZE)
+    graded = {game.kind for game in games() if has_grader(game)}
     finished = [
         game
         for game in page["games"]
-        if game["outcome"] and 0 < game["last_action_id"] <= _LONGEST_GAME
+        if game["kind"] in graded
+        and game["outcome"]
+        and 0 < game["last_action_id"] <= _LONGEST_GAME
     ]
     for game in finished[:RECENT_GAMES]:
         try:

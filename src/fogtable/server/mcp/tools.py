@@ -45,8 +45,8 @@ Fogtable hosts Minesweeper and Spy Alley. People watch at each game's link, so t
 link when a game starts. For Minesweeper call user_start, then game_open_cells with every cell \
 that you know is safe, until it is over; x is the column and y the row, both from 0. For Spy Alley \
 or another game read game_rules, call game_create with bots or game_join, then game_act on each \
-turn, and game_wait only when an answer says "Not yet". Afterwards game_review grades your moves, \
-and user_stats shows which mistakes you repeat."""
+turn, and game_wait only when an answer says "Not yet". After Minesweeper or Spy Alley, \
+game_review grades your moves, and user_stats shows which mistakes you repeat."""
 
 TOOLS: dict[str, Tool] = {}
 
@@ -185,7 +185,8 @@ async def game_wait(caller: Caller, given: arguments.Wait) -> ToolResult:
 
 @tool(arguments.OneGame)
 async def game_review(caller: Caller, given: arguments.OneGame) -> ToolResult:
-    """Grade a finished game: which moves were blunders, why, and which were only bad luck."""
+    """Grade a finished game that has a grader, as Minesweeper and Spy Alley do: which moves were
+    blunders, why, and which were only bad luck."""
     node, url = caller.node, results.watch_url(caller, given.public_id)
     review = (await node.analyses.review(given.public_id, caller.name)).json()
     seat = (await node.history.latest(given.public_id)).table.seat_of(caller.slug)
