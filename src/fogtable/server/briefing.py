@@ -68,4 +68,9 @@ def _result(outcome: Json, seat: int | None) -> str:
         result = "you won" if winner else "you lost"
     elif seat and winner:
         result = f"you lost, and {result}"
-    return f"Game over: {result} ({outcome['reason'].replace('_', ' ')})."
+    text = f"Game over: {result} ({outcome['reason'].replace('_', ' ')})."
+    payoffs = ", ".join(
+        f"{'you' if each == seat else f'seat {each}'} {payoff:+z.10g}"
+        for each, payoff in enumerate(outcome.get("payoffs", ()), 1)
+    )
+    return f"{text} Payoffs: {payoffs}." if payoffs else text

@@ -1,5 +1,7 @@
 """Plug-ins that lack parts, change, clash or go away, on a real server."""
 
+import json
+
 import pytest
 
 from fogtable import Client, Rejected
@@ -40,12 +42,17 @@ class Clashing(LiarsDice):
     def dump_view(self, view):
         return {**super().dump_view(view), "status": "tense", "version": 0}
 
-class Staked(LiarsDice):
+class Staked(Loaded):
     kind = "staked"
     leaderboards = {"stakes": ({}, ("random",))}
 
     def rate(self, config, bots):
         return self.read_config(config), "stakes"
+
+    def outcome(self, state):
+        if state.outcome:
+            payoffs = tuple(1.5 if rank == 1 else -1.5 for rank in state.outcome.ranks)
+            return state.outcome._replace(payoffs=payoffs)
 
 class Unrateable(LiarsDice):
     kind = "unrateable"
@@ -179,3 +186,25 @@ async def test_no_review_is_promised_of_a_game_that_has_no_grader(upgrade):
         assert "review" not in ending
         assert "last 0 finished games" in await host("user_stats")
         assert "game_review" in await host("game_end", **game_in(await host("user_start")))
+
+
+@pytest.mark.anyio
+async def test_payoffs_reach_every_reader_of_a_game_that_has_them(upgrade):
+    server = upgrade.server
+    async with text_host(server) as host:
+        game = game_in(await host("game_create", kind="staked", bots=["random"]))
+        assert "Payoffs: you +1.5, seat 2 -1.5." in await host("game_act", **game, action=BID)
+        plain = game_in(await host("game_create", kind="liars_dice", bots=["random"]))
+        assert "Payoffs" not in await host("game_act", **plain, action=BID)
+    outcome = server.http.get(f"/games/{plain['public_id']}/state").json()["game"]["outcome"]
+    assert list(outcome) == ["winner", "reason", "ranks"]
+
+    path, outcome = f"/games/{game['public_id']}", outcome | {"payoffs": [1.5, -1.5]}
+    assert server.http.get(f"{path}/state").json()["game"]["outcome"] == outcome
+    with server.http.stream("GET", f"{path}/events", params={"after": 2}) as stream:
+        assert next(frames(stream))["game"]["outcome"] == outcome
+    record = server.http.get(f"{path}/record").text
+    verified = run_command("verify", "-", "--json", input=record, env=upgrade.env)
+    assert json.loads(verified.stdout)["outcome"] == outcome
+    schema = server.http.get("/openapi.json").json()["components"]["schemas"]["Outcome"]
+    assert schema["properties"].keys() - schema["required"] == {"payoffs"}

@@ -21,6 +21,7 @@ class Outcome(TypedDict):
     winner: int | None
     reason: str
     ranks: list[int]
+    payoffs: NotRequired[Annotated[list[float], Field(description="In a game that has them.")]]
 
 
 class GameSummary(TypedDict):
