@@ -3,10 +3,10 @@
 import codecs
 
 _MARKED = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
 }
 
 
@@ -15,4 +15,5 @@ def decode(raw: bytes) -> str:
 
     Anything else raises `UnicodeDecodeError`, which the caller words for its own users.
     """
-    return raw.decode(_MARKED.get(raw[:4]) or _MARKED.get(raw[:2], "utf-8-sig"))
+    encoding = _MARKED.get(raw[:4]) or _MARKED.get(raw[:2], "utf-8")
+    return raw.decode(encoding).removeprefix("\ufeff")

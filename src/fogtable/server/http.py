@@ -1,15 +1,15 @@
 """What every handler needs: who is asking, their body whatever its label, and JSON in answer."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from typing import Annotated, Any, NamedTuple
 
 import orjson
 from fastapi import Depends
 from fastapi.routing import APIRoute
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
-from starlette.routing import BaseRoute, Match, Route
+from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fogtable.core.errors import Rejected, malformed
@@ -116,22 +116,17 @@ MAX_DEPTH = 16
 
 
 async def read_bytes(request: Request, limit: int = MAX_BODY) -> bytes:
-    size, parts = 0, []
     stated = float(header_of(request, b"content-length") or 0)  # `int` refuses very many zeros
-    if stated > limit:
-        raise _too_large(limit)
-    try:
-        async for part in request.stream():
-            if (size := size + len(part)) > limit:
-                raise _too_large(limit)
-            parts.append(part)
-    except ClientDisconnect:
-        raise malformed("The body was cut short.") from None
-    return b"".join(parts)
-
-
-def _too_large(limit: int) -> Rejected:
-    return Rejected("too_large", f"The body is larger than {limit // 1024} KiB.")
+    size, parts = 0, []
+    while max(stated, size) <= limit:
+        message = await request.receive()  # much cheaper than the generator `request.stream()`
+        if message["type"] != "http.request":
+            raise malformed("The body was cut short.")
+        parts.append(message.get("body", b""))
+        size += len(parts[-1])
+        if size <= limit and not message.get("more_body"):
+            return b"".join(parts)
+    raise Rejected("too_large", f"The body is larger than {limit // 1024} KiB.")
 
 
 async def read_object(request: Request) -> Json:
@@ -141,7 +136,7 @@ async def read_object(request: Request) -> Json:
         data = orjson.loads(decode(body)) if body.strip() else {}
     except ValueError as error:
         raise malformed(f'The body must be JSON, such as {{"x": 3, "y": 4}}: {error}.') from None
-    if len(body) > 2 * MAX_DEPTH:
+    if body.count(b"{") + body.count(b"[") > MAX_DEPTH:
         check_depth(data)
     if not isinstance(data, dict):
         raise malformed(f"The body must be a JSON object, not {quote(data)}.")
@@ -159,8 +154,16 @@ def check_depth(data: Any, room: int = MAX_DEPTH) -> None:
 class JsonResponse(Response):
     media_type = "application/json"
 
-    def render(self, content: Any) -> bytes:
-        return orjson.dumps(content)
+    def __init__(
+        self, content: Any, status_code: int = 200, headers: Mapping[str, str] | None = None
+    ) -> None:
+        # Starlette's own provides for any body, at several times the cost.
+        self.status_code, self.background = status_code, None
+        self.body = orjson.dumps(content)
+        length = b"%d" % len(self.body)
+        self.raw_headers = [(b"content-length", length), (b"content-type", b"application/json")]
+        if headers:
+            self.headers.update(headers)
 
 
 def negotiated(content: Any) -> Response:
@@ -207,7 +210,11 @@ class PlainRoute(APIRoute):
     FastAPI still describes it, but its dependencies and layers would cost as much as a move.
     """
 
-    matches = Route.matches
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        if not (found := self.path_regex.match(scope["path"])):
+            return Match.NONE, {}
+        match = Match.FULL if scope["method"] == "POST" else Match.PARTIAL
+        return match, {"path_params": found.groupdict()}
 
     async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["method"] != "POST":

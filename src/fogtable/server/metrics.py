@@ -1,6 +1,7 @@
 """Prometheus metrics. No label holds an id or anything else that a caller chose."""
 
 import os
+from collections.abc import Sequence
 from functools import cache
 
 from prometheus_client import (
@@ -34,10 +35,10 @@ def count_request(route: str, status: int, seconds: float) -> None:
     _timer(route, status).observe(seconds)
 
 
-def count_commit(snapshot: Snapshot) -> None:
-    table, entry = snapshot.table, snapshot.entry
-    if entry and entry.move:
-        _moves(table.kind).inc()
+def count_commit(versions: Sequence[Snapshot]) -> None:
+    table, _, entry = versions[-1]
+    if moves := len([each for each in versions if each.entry and each.entry.move]):
+        _moves(table.kind).inc(moves)
     if table.version == 1:
         _GAMES.labels(table.kind, "created").inc()
     if entry and entry.ends_game:

@@ -59,18 +59,18 @@ class Accounts:
             await self._store.write(*map(accounts.add, missing))
 
     async def authenticate(self, token: str) -> User:
-        digest, second = _digest(token), int(time.monotonic())
+        second = int(time.monotonic())
         if second != self._this_second:
             self._this_second, self._just_seen = second, {}
         seen = self._just_seen
-        user = seen.get(digest) or await self._store.accounts.by_token(digest)
+        user = seen.get(token) or await self._store.accounts.by_token(_digest(token))
         if user is None:
             raise Rejected(
                 "invalid_token", "This server does not know that token. Get one at /users/new."
             )
         if user.disabled:
             raise Rejected("forbidden", "An admin has disabled this account.")
-        seen[digest] = user
+        seen[token] = user
         return user
 
     async def find(self, slug: str) -> User:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import cached_property
 
@@ -91,12 +91,12 @@ class Feed:
         self._channels: dict[str, _Channel] = {}
         self._closed = False
 
-    def publish(self, snapshot: Snapshot) -> None:
-        """Passes on a version that this node has just committed."""
-        public_id = snapshot.table.public_id
+    def publish(self, versions: Sequence[Snapshot]) -> None:
+        """Passes on the versions that this node has just committed."""
+        public_id = versions[0].table.public_id
         self._store.database.announce(public_id)
         channel = self._channels.get(public_id)
-        if channel and not (channel.frames and channel.add(snapshot)):
+        if channel and not (channel.frames and all(map(channel.add, versions))):
             self.refresh(public_id)
 
     def refresh(self, public_id: str) -> None:

@@ -7,6 +7,7 @@ check in the commit lets only one succeed.
 import asyncio
 import logging
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import cycle, product
@@ -44,9 +45,9 @@ class House:
         self._tasks = tasks
         self._heartbeat = Heartbeat(store)
 
-    def notice(self, snapshot: Snapshot) -> None:
+    def notice(self, versions: Sequence[Snapshot]) -> None:
         """Attends to a game that this node has just changed, without waiting for a sweep."""
-        table = snapshot.table
+        table = versions[-1].table
         if table.due_at and table.due_at < table.updated_at + _SOON:
             self._start(table.public_id, table.due_at)
 
