@@ -3,8 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
+from fogtable.store.database import SECOND
 from tests.postgres import Postgres
-from tests.servers import Server
+from tests.servers import Server, patched
 
 # Container images often set it, and then every process that a test starts compiles all it imports.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -12,11 +13,13 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+QUICK_FORM = patched("fogtable.service.accounts", MIN_AGE=SECOND)
+
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One server on SQLite, without rate limits, for every test that can share one."""
-    with Server(tmp_path_factory.mktemp("server")) as running:
+    with Server(tmp_path_factory.mktemp("server"), command=QUICK_FORM) as running:
         yield running
     assert "Traceback" not in running.log, running.log
 
@@ -29,7 +32,8 @@ def postgres():
 
 @pytest.fixture(scope="session")
 def postgres_server(tmp_path_factory, postgres):
-    with Server(tmp_path_factory.mktemp("server"), db=postgres.new_database()) as running:
+    folder = tmp_path_factory.mktemp("server")
+    with Server(folder, db=postgres.new_database(), command=QUICK_FORM) as running:
         yield running
     assert "Traceback" not in running.log, running.log
 

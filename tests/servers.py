@@ -15,6 +15,9 @@ from fogtable.store import open_store
 
 COMMAND = [sys.executable, "-m", "fogtable"]
 
+# Nothing here speaks TLS, and to load the root certificates takes each client 30 ms.
+PLAIN_HTTP = {"timeout": 60, "trust_env": False, "verify": False}
+
 
 def patched(module, **constants):
     """The command, with some of a module's constants changed so that a test need not wait."""
@@ -55,7 +58,7 @@ class Player(httpx2.Client):
     def __init__(self, url, user):
         self.slug, self.name, self.token = user["slug"], user["name"], user["token"]
         headers = {"Authorization": f"Bearer {self.token}"}
-        super().__init__(base_url=url, headers=headers, timeout=60, trust_env=False)
+        super().__init__(base_url=url, headers=headers, **PLAIN_HTTP)
 
     def create(self, kind="minesweeper", **terms):
         """Opens a table, and gives its path."""
@@ -85,7 +88,7 @@ class Server:
 
     def __enter__(self):
         self.start()
-        self.http = httpx2.Client(base_url=self.url, timeout=60, trust_env=False)
+        self.http = httpx2.Client(base_url=self.url, **PLAIN_HTTP)
         self._clients.append(self.http)
         return self
 
@@ -127,7 +130,7 @@ class Server:
         assert first_line, f"the server did not start:\n{self.log}"
         self.url = first_line.split()[-1]
         self.port = httpx2.URL(self.url).port
-        httpx2.get(f"{self.url}/healthz", timeout=60, trust_env=False).raise_for_status()
+        httpx2.get(f"{self.url}/healthz", **PLAIN_HTTP).raise_for_status()
 
     def stop(self):
         self.process.terminate()

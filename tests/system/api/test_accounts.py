@@ -28,7 +28,7 @@ def test_sign_up_lets_in_a_patient_person_once(host):
         return host.http.post("/users", json=form, headers={"Idempotency-Key": "same"})
 
     assert refusal(submit()) == REFUSED
-    time.sleep(3)
+    time.sleep(1)
     assert refusal(submit(website="spam.example")) == REFUSED
     for forged in (None, "", 7, "é", "1" + token[1:-1], "0" + token, token.rpartition(".")[0]):
         assert refusal(submit(form_token=forged)) == REFUSED
@@ -48,6 +48,8 @@ async def test_a_form_expires_but_remembers_its_account(tmp_path, monkeypatch):
     form = accounts.SignUp(store, Accounts(store), "key")
     token, later = form.form_token(), accounts.now() + accounts.MAX_AGE + 1
     used = form.form_token()
+    with pytest.raises(Rejected, match="when it is 3 seconds old"):
+        await form.submit("Ada", used, "")
     monkeypatch.setattr(accounts, "MIN_AGE", 0)
     ada = await form.submit("Ada", used, "")
     monkeypatch.setattr(accounts, "now", lambda: later + accounts.SECOND)

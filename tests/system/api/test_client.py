@@ -10,7 +10,8 @@ from tests.playing import plain_move
 from tests.servers import Server
 
 
-def test_a_new_user_signs_up_and_plays_both_games(server):
+def test_a_new_user_signs_up_and_plays_both_games(server, monkeypatch):
+    monkeypatch.setattr("fogtable.client._FORM_SECONDS", 1.1)  # as this server's form is quicker
     with Client(server.url) as client:
         user = client.sign_up("Lin")
         mines = client.start({"preset": "expert"})["public_id"]

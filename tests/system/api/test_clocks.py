@@ -68,8 +68,8 @@ def test_a_game_that_reaches_the_cap_on_length_is_lost():
 
 def test_a_deadline_that_a_move_put_off_is_enforced_at_its_new_time(host):
     ada = host.player()
-    path = ada.create(turn_seconds=3)
-    time.sleep(1)
+    path = ada.create(turn_seconds=2)
+    time.sleep(0.3)
     deadline = ada.post(f"{path}/flag", json={"x": 0, "y": 0}).json()["game"]["deadline"]
     game = host.http.get(f"{path}/state?wait=30").json()["game"]
     assert (game["outcome"]["reason"], game["updated_at"] >= deadline) == ("timed_out", True)

@@ -143,8 +143,10 @@ def test_a_frozen_database_gives_503_and_not_a_hang(arena):
     try:
         for process in frozen:
             process.suspend()
-        move = ada.post(f"{path}/flag", json={"x": 0, "y": 0}, headers=key, timeout=20)
-        assert refusal(move) == refusal(ada.get("/healthz", timeout=20)) == (503, "unavailable")
+        with ThreadPoolExecutor() as pool:
+            health = pool.submit(one.http.get, "/healthz", timeout=20)
+            move = ada.post(f"{path}/flag", json={"x": 0, "y": 0}, headers=key, timeout=20)
+        assert refusal(move) == refusal(health.result()) == (503, "unavailable")
     finally:
         for process in frozen:
             process.resume()

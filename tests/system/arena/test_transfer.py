@@ -6,7 +6,7 @@ from tests.playing import spy_table, take_turn
 from tests.servers import Player, Server, patched, run_command
 
 
-def test_a_backup_of_a_busy_database_is_whole(tmp_path):
+def test_a_backup_of_a_busy_database_is_whole(server, tmp_path):
     done = threading.Event()
 
     def play():
@@ -14,7 +14,7 @@ def test_a_backup_of_a_busy_database_is_whole(tmp_path):
             if not done.wait(0.005):
                 ada.post(f"{path}/flag", json={"x": 0, "y": 0}).raise_for_status()
 
-    with Server(tmp_path) as server, ThreadPoolExecutor() as pool:
+    with ThreadPoolExecutor() as pool:
         ada = server.player()
         path = ada.create()
         playing = pool.submit(play)

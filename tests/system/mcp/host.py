@@ -11,14 +11,14 @@ from mcp.client.streamable_http import streamable_http_client
 from fogtable.games.minesweeper.bots.guess import best_guess
 from fogtable.games.minesweeper.odds import exact_odds
 from fogtable.games.minesweeper.view import View
-from tests.servers import COMMAND, environment
+from tests.servers import COMMAND, PLAIN_HTTP, environment
 
 
 @asynccontextmanager
 async def over_http(server, user=None, path="/mcp", **options):
     headers = {"Authorization": f"Bearer {user['token']}"} if user else {}
     async with (
-        httpx2.AsyncClient(headers=headers, timeout=60, trust_env=False) as http,
+        httpx2.AsyncClient(headers=headers, **PLAIN_HTTP) as http,
         Client(streamable_http_client(server.url + path, http_client=http), **options) as client,
     ):
         yield client

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import socket
 import subprocess
 from contextlib import AsyncExitStack
 
@@ -10,7 +11,7 @@ import httpx2
 import pytest
 
 from tests.playing import cells, plain_move
-from tests.servers import COMMAND, Server, environment, run_command
+from tests.servers import COMMAND, Server, environment, patched, run_command
 from tests.system.mcp.host import over_http, over_stdio
 
 pytestmark = pytest.mark.anyio
@@ -146,13 +147,15 @@ async def test_errors_say_how_to_fix_the_call(server):
         assert "Nothing changed" in (await call(client, "game_open", **game, x=3, y=3))[1]
 
 
-async def test_a_wrong_token_or_address_is_a_tool_error_over_stdio(server, tmp_path):
+async def test_a_wrong_token_or_address_is_a_tool_error_over_stdio(server):
     async with over_stdio(FOGTABLE_URL=server.url, FOGTABLE_TOKEN="wrong") as client:
         assert "invalid_token" in await error_of(client, "user_start")
-    with Server(tmp_path) as gone:
-        pass
-    async with over_stdio(FOGTABLE_URL=gone.url) as client:
-        assert "FOGTABLE_URL" in await error_of(client, "game_list")
+    hasty = [*patched("fogtable.server.mcp.stdio", _FIRST_PAUSE=0.01), "mcp"]
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        async with over_stdio(command=hasty, FOGTABLE_URL=url) as client:
+            assert "FOGTABLE_URL" in await error_of(client, "game_list")
 
 
 def test_standard_output_carries_only_the_protocol(tmp_path):

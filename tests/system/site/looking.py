@@ -25,6 +25,12 @@ def at_move(page, number):
     expect(page.locator("#place")).to_have_text(f"Move {number}")
 
 
+def hurry_to(page, number):
+    """Runs a live page's installed clock on, so that it shows each move without the pauses."""
+    place = page.locator("#place")
+    eventually(lambda: page.clock.run_for(1000) or place.text_content() == f"Move {number}", 60)
+
+
 def play_out(page, burst, seconds):
     """What a live page tells, and what its clock reads, in so many of its seconds after a burst.
 

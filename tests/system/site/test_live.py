@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from fogtable.service.feed import QUIET_SECONDS
 from tests.nginx import nginx
 from tests.servers import Server, eventually
-from tests.system.site.looking import at_move, play_out
+from tests.system.site.looking import at_move, hurry_to, play_out
 from tests.system.site.playing import accusation, act, flag, identity, spy_act, spy_table
 from tests.system.site.tap import Tap
 
@@ -192,9 +192,11 @@ def test_a_table_fills_pawns_move_and_the_spies_are_unmasked(server, page):
     expect(page.locator(".pawn")).to_have_count(2)
 
     path, match = spy_table(players, "live")
+    page.clock.install()
     watch(page, server, path)
     for _ in range(6):
         spy_act(players, path, match)
+    hurry_to(page, 6)
     for spy in match.view(None).players:
         pawn = page.locator(f".pawn.seat-{spy.seat}")
         expect(pawn).to_have_attribute("data-space", str(spy.location))
@@ -205,6 +207,7 @@ def test_a_table_fills_pawns_move_and_the_spies_are_unmasked(server, page):
     while accusation(2, "french") not in match.legal_actions():
         spy_act(players, path, match)
     spy_act(players, path, match, accusation(2, identity(match, 2)))
+    hurry_to(page, match.last_action_id)
     expect(page.locator("#result")).to_have_text("Ada won as the last spy left")
     expect(page.locator(".identity")).to_have_text(nations)
 

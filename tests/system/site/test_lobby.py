@@ -3,12 +3,13 @@
 from playwright.sync_api import expect
 
 from fogtable.store.database import SECOND, now
-from tests.servers import Server
+from tests.servers import Server, patched
 from tests.stored import SOLVER, begun, store_games
 
 
 def test_a_thinking_visitor_keeps_a_board_and_the_rest_are_counted(tmp_path, page):
-    with Server(tmp_path) as server:
+    brisk = patched("fogtable.server.pages.lobby", _LINGER=0)
+    with Server(tmp_path, command=brisk) as server:
         ada = server.player()
         games = [begun(ada, now() - 600 * SECOND), *(begun(SOLVER, now()) for _ in range(7))]
         games += [begun(ada, now(), "spy_alley") for _ in range(5)]

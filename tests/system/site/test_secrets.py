@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from fogtable.core.record import verify
 from tests.servers import Server
+from tests.system.site.looking import hurry_to
 from tests.system.site.playing import act, spy_act, spy_table
 from tests.system.site.tap import Tap
 
@@ -62,9 +63,11 @@ def test_no_identity_card_comment_or_seed_of_spy_alley(tmp_path, page):
         path, match = spy_table(players, "a seed that nobody may see")
         for _ in range(10):
             spy_act(players, path, match, comment="My plan is secret.")
+        page.clock.install()
         visit_everything(page, tap, path, players[0])
         for _ in range(50):
             spy_act(players, path, match, comment="My plan is secret.")
+        hurry_to(page, 60)
         expect(page.locator("#moves a[href='#60']")).to_be_attached()
         during, in_all, record = finish(page, tap, path, players[0])
         expect(page.locator("#moves q")).to_have_count(60)

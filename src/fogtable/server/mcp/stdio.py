@@ -30,6 +30,7 @@ from fogtable.store import default_location, open_store
 _PATIENCE = 55
 """Seconds for a call with all its tries: over the longest wait, and under the hosts' 60."""
 _SLACK = _PATIENCE - MAX_WAIT
+_FIRST_PAUSE = 0.25
 _WAITING_TOOLS = ("game_act", "game_wait")
 _ACCEPT = "application/json, text/event-stream"
 
@@ -85,7 +86,7 @@ async def _forward(
 
     retrying = AsyncRetrying(
         retry=retry_if_exception_type(_Outage),
-        wait=wait_exponential(multiplier=0.25),
+        wait=wait_exponential(multiplier=_FIRST_PAUSE),
         stop=stop_after_attempt(5),
         reraise=True,
     )
