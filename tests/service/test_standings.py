@@ -67,12 +67,16 @@ def rows_as_first_released(table):
         yield Statement("INSERT INTO seats VALUES ($1, $2, $3, $4)", seat)
 
 
+def user_as_first_released(user):
+    return Statement("INSERT INTO users VALUES ($1, $2, $3, 0, 0)", user[:3])
+
+
 async def fill_as_first_released(location, records):
     """Each user has `games`, `wins` and `running` rated games, and two that do not count."""
     store = await open_store(location)
-    statements = [store.accounts.add(house_bot("bluffer"))]
+    statements = [user_as_first_released(house_bot("bluffer"))]
     for user, (games, wins, running) in records.items():
-        statements.append(store.accounts.add(user))
+        statements.append(user_as_first_released(user))
         if games:
             row = "INSERT INTO standings VALUES ('spy-alley', $1, $2, $3, 0, 0, 20, 3, 11)"
             statements.append(Statement(row, (user.slug, games, wins)))
