@@ -7,30 +7,30 @@ from itertools import count
 
 from fogtable.games.minesweeper.rules.board import grid
 from fogtable.server.stateless.mines import lay_mines
-from fogtable.server.stateless.moves import Move, answer
-from fogtable.server.stateless.state import Header, new_state, read_header
+from fogtable.server.stateless.moves import Click, answer
+from fogtable.server.stateless.state import Dimensions, new_state, read_header
 
 # mineswepttd 0.2.0, built for release: median milliseconds on the same kind of machine.
 ORIGINAL = {
-    Header(10, 10, 10): 0.021,
-    Header(16, 16, 40): 0.064,
-    Header(30, 30, 180): 0.49,
-    Header(50, 50, 375): 2.3,
-    Header(100, 100, 1500): 28,
-    Header(200, 200, 6000): 440,
+    Dimensions(10, 10, 10): 0.021,
+    Dimensions(16, 16, 40): 0.064,
+    Dimensions(30, 30, 180): 0.49,
+    Dimensions(50, 50, 375): 2.3,
+    Dimensions(100, 100, 1500): 28,
+    Dimensions(200, 200, 6000): 440,
 }
-SMALL, TENFOLD = Header(100, 100, 1500), Header(400, 250, 15_000)
-LARGEST = [Header(500, 500, 1), Header(500, 500, 37_500), Header(500, 500, 249_999)]
+SMALL, TENFOLD = Dimensions(100, 100, 1500), Dimensions(400, 250, 15_000)
+LARGEST = [Dimensions(500, 500, 1), Dimensions(500, 500, 37_500), Dimensions(500, 500, 249_999)]
 
 
-def first_reveal(header: Header, seed: str) -> float:
+def first_reveal(header: Dimensions, seed: str) -> float:
     """Milliseconds from the request's bytes to the response's, with nothing cached."""
     mines = set(lay_mines(header.size, header.mines, seed))
     y, x = divmod(next(cell for cell in count() if cell not in mines), header.width)
     body = str(new_state(header, seed)).encode()
     grid.cache_clear()
     start = time.process_time()
-    answer(Move("reveal", x, y, send_state=True), *read_header(body)).encode()
+    answer(Click("reveal", x, y, send_state=True), *read_header(body)).encode()
     return 1000 * (time.process_time() - start)
 
 

@@ -9,8 +9,8 @@ from fogtable.server.stateless.state import (
     MAX_BODY,
     MAX_CELLS,
     MAX_SEED,
-    Header,
-    State,
+    Dimensions,
+    KeptGame,
     new_state,
     read_header,
     read_seed,
@@ -25,7 +25,7 @@ def read(text):
 
 
 def test_a_state_is_written_as_it_was_read():
-    assert read(CLEAN) == State(Header(2, 2, 1), "my seed", "O#FB")
+    assert read(CLEAN) == KeptGame(Dimensions(2, 2, 1), "my seed", "O#FB")
     assert str(read(CLEAN)) == CLEAN
 
 
@@ -58,7 +58,7 @@ def test_cells_left_out_after_a_one_word_seed_are_covered():
     "seed", ["00", "00 11", "a 10", "1 1 1", "a  \t b", "a\u2028b", "\x1ca\x1f", "\ufeff", "💣é"]
 )
 def test_a_seed_survives_even_if_it_looks_like_cells_or_space(seed):
-    assert read(str(new_state(Header(2, 1, 1), read_seed(seed)))).seed == seed
+    assert read(str(new_state(Dimensions(2, 1, 1), read_seed(seed)))).seed == seed
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_anything_else_is_refused_with_its_reason(text, reason):
 
 
 def test_the_longest_state_fits_in_a_body_even_with_crlf():
-    state = new_state(Header(1, MAX_CELLS, MAX_CELLS), read_seed("s" * MAX_SEED))
+    state = new_state(Dimensions(1, MAX_CELLS, MAX_CELLS), read_seed("s" * MAX_SEED))
     assert len(str(state).replace("\n", "\r\n").encode()) <= MAX_BODY
 
 
@@ -100,6 +100,6 @@ def test_the_longest_state_fits_in_a_body_even_with_crlf():
 )
 @example(1, 1, "00 00", "#")
 def test_every_written_state_reads_back(width, height, seed, marks):
-    header = Header(width, height, 1)
-    state = State(header, read_seed(seed) or "a", marks.ljust(16, "#")[: header.size])
+    header = Dimensions(width, height, 1)
+    state = KeptGame(header, read_seed(seed) or "a", marks.ljust(16, "#")[: header.size])
     assert read(str(state)) == state

@@ -12,11 +12,11 @@ from fogtable.core.validation import quote
 from fogtable.runtime.workers import Workers
 from fogtable.server.http import read_bytes
 from fogtable.server.limits import address_of
-from fogtable.server.stateless.moves import Dialect, Move, answer
+from fogtable.server.stateless.moves import Click, Dialect, answer
 from fogtable.server.stateless.seeds import readable_seed
 from fogtable.server.stateless.state import (
     MAX_BODY,
-    Header,
+    Dimensions,
     new_state,
     read_header,
     read_number,
@@ -80,22 +80,22 @@ class StatelessRoute(BaseRoute):
                 # On any path, or a browser would hide from its page why the real request failed.
                 return Response(status_code=204, headers=_HEADERS)
             case "GET" | "HEAD", "new", [int(width), int(height), int(mines)]:
-                text = str(new_state(Header(width, height, mines).checked(), _seed(request)))
+                text = str(new_state(Dimensions(width, height, mines).checked(), _seed(request)))
             case "POST", "reveal" | "flag" as kind, [int(x), int(y)]:
-                move = Move(kind, x, y, _send_state(request), self._dialect)
+                move = Click(kind, x, y, _send_state(request), self._dialect)
                 text = await self._move(request, move)
             case _:
                 raise Rejected("not_found", f"No such route. There are {_ROUTES}.")
         return PlainTextResponse(text, headers=_HEADERS)
 
-    async def _move(self, request: Request, move: Move) -> str:
+    async def _move(self, request: Request, move: Click) -> str:
         header, text = read_header(await read_bytes(request, MAX_BODY))
         if _work(header, text) <= _INLINE_WORK:
             return answer(move, header, text)
         return await self._workers.run(address_of(request.scope), answer, move, header, text)
 
 
-def _work(header: Header, text: str) -> int:
+def _work(header: Dimensions, text: str) -> int:
     """A rough measure of a move's cost. The text counts too, since it may be all seed."""
     return 3 * header.size + 20 * header.mines + len(text)
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from fogtable.core.errors import malformed
 from fogtable.games.minesweeper.rules.board import COVERED, FLAG, MINE, find, grid
 from fogtable.server.stateless.mines import lay_mines
-from fogtable.server.stateless.state import REVEALED, REVEALED_FLAG, Header, lines, read_state
+from fogtable.server.stateless.state import REVEALED, REVEALED_FLAG, Dimensions, lines, read_state
 
 Dialect = Literal["0.1", "0.2"]
 
@@ -24,7 +24,7 @@ _SHOWN = {
 }
 
 
-class Move(NamedTuple):
+class Click(NamedTuple):
     type: Literal["reveal", "flag"]
     x: int
     y: int
@@ -37,7 +37,7 @@ class Move(NamedTuple):
         return self.type == "flag" and self.dialect == "0.2"
 
 
-def answer(move: Move, header: Header, text: str) -> str:
+def answer(move: Click, header: Dimensions, text: str) -> str:
     """The response to a move, given what `read_header` made of the request's body."""
     if move.x >= header.width or move.y >= header.height:
         raise malformed(
@@ -57,12 +57,12 @@ def answer(move: Move, header: Header, text: str) -> str:
 
 
 @lru_cache(maxsize=32)
-def _layout(header: Header, seed: str) -> str:
+def _layout(header: Dimensions, seed: str) -> str:
     # Every move of a game needs the same mines, and laying them is most of its cost.
     return grid(header.width, header.height).layout(lay_mines(header.size, header.mines, seed))
 
 
-def _play(move: Move, header: Header, layout: str, cells: str) -> tuple[str, str]:
+def _play(move: Click, header: Dimensions, layout: str, cells: str) -> tuple[str, str]:
     """The cells after the move, and their verdict. No move undoes a loss or a win."""
     mines = find(layout, MINE)
     before = _verdict(mines, cells)
@@ -77,7 +77,7 @@ def _play(move: Move, header: Header, layout: str, cells: str) -> tuple[str, str
     return (cells, WIN) if before == WIN and after != WIN else (moved, after)
 
 
-def _reveal(header: Header, layout: str, cells: str, cell: int) -> str:
+def _reveal(header: Dimensions, layout: str, cells: str, cell: int) -> str:
     if cells[cell] in (FLAG, REVEALED_FLAG):
         return cells
     # Covering the cell first lets a revealed 0 spread again, past flags that have since gone.

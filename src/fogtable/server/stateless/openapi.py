@@ -1,17 +1,17 @@
 """The three routes in OpenAPI 3.1. The examples are one game, so an imported request runs as is."""
 
 from fogtable.core.game import Json
-from fogtable.server.stateless.moves import Move, answer
+from fogtable.server.stateless.moves import Click, answer
 from fogtable.server.stateless.state import (
     MAX_BODY,
     MAX_CELLS,
     MAX_SEED,
-    Header,
+    Dimensions,
     new_state,
     read_header,
 )
 
-_EXAMPLE = new_state(Header(4, 4, 2), "demo")
+_EXAMPLE = new_state(Dimensions(4, 4, 2), "demo")
 
 
 def _text(description: str, example: str | None = None) -> Json:
@@ -78,7 +78,7 @@ def _new() -> Json:
     }
 
 
-def _move(example: Move, summary: str, description: str) -> Json:
+def _move(example: Click, summary: str, description: str) -> Json:
     board = _text(
         "The board, then `Win!`, `Lose!` or nothing, then with `send_state` a line break and the "
         "next state. On the board `.` is covered, `F` a flag and `M` a revealed mine.",
@@ -108,14 +108,14 @@ OPENAPI_PATHS: Json = {
     "/new/{width}/{height}/{mines}": {"get": _new()},
     "/reveal/{x}/{y}": {
         "post": _move(
-            Move("reveal", 0, 0, send_state=True),
+            Click("reveal", 0, 0, send_state=True),
             "Reveal a cell of a stateless game",
             "A 0 reveals its neighbours too, apart from flagged ones. Any reveal can hit a mine.",
         )
     },
     "/flag/{x}/{y}": {
         "post": _move(
-            Move("flag", 0, 2, send_state=True),
+            Click("flag", 0, 2, send_state=True),
             "Flag or unflag a cell of a stateless game",
             "Under `--stateless-dialect 0.2` there are only as many flags as mines, and the line "
             "after the board holds the number of flags that are down.",

@@ -31,7 +31,7 @@ _LINE_BREAK = re.compile("[\r\n]")
 _MOST_DIGITS = 12
 
 
-class Header(NamedTuple):
+class Dimensions(NamedTuple):
     width: int
     height: int
     mines: int
@@ -40,7 +40,7 @@ class Header(NamedTuple):
     def size(self) -> int:
         return self.width * self.height
 
-    def checked(self) -> "Header":
+    def checked(self) -> "Dimensions":
         if not self.size:
             raise malformed("The width and the height must be at least 1.")
         if self.size > MAX_CELLS:
@@ -50,8 +50,8 @@ class Header(NamedTuple):
         return self
 
 
-class State(NamedTuple):
-    header: Header
+class KeptGame(NamedTuple):
+    header: Dimensions
     seed: str
     cells: str
     """One mark a cell, row by row: `COVERED`, `FLAG`, `REVEALED` or `REVEALED_FLAG`."""
@@ -68,8 +68,8 @@ def lines(text: str, length: int) -> str:
     return "\n".join([text[start : start + length] for start in range(0, len(text), length)]) + "\n"
 
 
-def new_state(header: Header, seed: str) -> State:
-    return State(header, seed, COVERED * header.size)
+def new_state(header: Dimensions, seed: str) -> KeptGame:
+    return KeptGame(header, seed, COVERED * header.size)
 
 
 def read_number(word: str) -> int | None:
@@ -89,7 +89,7 @@ def read_seed(text: str) -> str:
     return seed
 
 
-def read_header(body: bytes) -> tuple[Header, str]:
+def read_header(body: bytes) -> tuple[Dimensions, str]:
     """A state's header, within the limits, and the text after it. This much is always quick."""
     try:
         text = decode(body)
@@ -99,14 +99,14 @@ def read_header(body: bytes) -> tuple[Header, str]:
     if not found:
         raise malformed("The body must be a state, starting with width, height, mines and a seed.")
     numbers = []
-    for name, word in zip(Header._fields, found.groups(), strict=True):
+    for name, word in zip(Dimensions._fields, found.groups(), strict=True):
         if (number := read_number(word)) is None:
             raise malformed(f"The state's {name} must be a whole number, not {quote(word[:40])}.")
         numbers.append(number)
-    return Header(*numbers).checked(), text[found.end() :]
+    return Dimensions(*numbers).checked(), text[found.end() :]
 
 
-def read_state(header: Header, text: str) -> State:
+def read_state(header: Dimensions, text: str) -> KeptGame:
     """The state whose seed and cells are in `text`.
 
     A seed of several words can be told from the cells only if every cell is there. After a seed
@@ -123,10 +123,10 @@ def read_state(header: Header, text: str) -> State:
         word = quote(error.args[0][:40])
         raise malformed(f"Each cell must be 00, 01, 10 or 11, not {word}.") from None
     seed = words[0] if seed_words == 1 else _long_seed(header, text, seed_words)
-    return State(header, read_seed(seed), cells.ljust(header.size, COVERED))
+    return KeptGame(header, read_seed(seed), cells.ljust(header.size, COVERED))
 
 
-def _long_seed(header: Header, text: str, words: int) -> str:
+def _long_seed(header: Dimensions, text: str, words: int) -> str:
     last, first_cell = islice(_WORD.finditer(text), words - 1, words + 1)
     seed = text[: last.end()].lstrip(_SPACES)
     runs_into_cells = not _LINE_BREAK.search(text, last.end(), first_cell.start())
