@@ -10,10 +10,9 @@ from unittest.mock import patch
 import apsw
 
 import fogtable
-from fogtable.service.tables import request
+from fogtable.service import lifecycle
 from fogtable.store.matches import CHECKPOINT_VERSIONS
 from fogtable.store.transfer import back_up
-from tests.compatibility.surface import surface
 from tests.nodes import create, start_node
 from tests.playing import cells, flag_many, plain_move
 from tests.servers import Player, Server
@@ -26,7 +25,7 @@ async def begin_games_that_never_time_out(database):
     async with start_node(database) as node:
         await node.accounts.adopt(TOKEN, NAME)
         user = await node.accounts.authenticate(TOKEN)
-        with patch.object(request, "TURN_SECONDS", A_CENTURY):
+        with patch.object(lifecycle, "TURN_SECONDS", A_CENTURY):
             games = [
                 await create(node, user, config={"preset": "expert"}, rated=True),
                 await create(node, user, "spy_alley", bots=["mastermind"], seed="running"),
@@ -81,10 +80,6 @@ def write_fixtures(folder, scratch):
         (folder / "answers.json").write_text(json.dumps(kept) + "\n")
         for name, path in finished.items():
             (folder / f"{name}.record.json").write_text(player.get(f"{path}/record").text + "\n")
-        lines = (
-            f"{json.dumps(name)}: {json.dumps(each)}" for name, each in surface(server).items()
-        )
-        (folder / "surface.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
     with closing(apsw.Connection(str(database))) as stored:
         # Or the years until a test opens it would be an outage, and add a version to its games.
         stored.execute("UPDATE heartbeat SET beat_at = NULL")

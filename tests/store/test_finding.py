@@ -7,11 +7,10 @@ from itertools import pairwise, product
 import pytest
 
 from fogtable.core.names import folded
-from fogtable.service.accounts.directory import Directory
-from fogtable.service.accounts.users import Accounts, house_bot
-from fogtable.service.tables import lifecycle
-from fogtable.service.tables.lists import STATUSES, Lists, read_filter
-from fogtable.service.tables.request import TableRequest, lay_table
+from fogtable.service import lifecycle
+from fogtable.service.accounts import Accounts, Directory, house_bot
+from fogtable.service.lifecycle import TableRequest, lay_table
+from fogtable.service.lists import STATUSES, Lists, read_filter
 from fogtable.store import database, open_store
 from fogtable.store.accounts import User
 from fogtable.store.database import Statement
@@ -113,7 +112,7 @@ async def test_older_and_newer_pages_retrace_each_other_through_equal_times(stor
 
 async def test_games_stored_before_the_filters_are_filtered_alike(store):
     tables = await add_games(store)
-    (script,) = (each for each in database.migrations() if "name_tails" in each)
+    (script,) = (each for each in database.migrations() if "listed_matches" in each)
     refills = [each for each in script.split(";") if each.strip().startswith("UPDATE")]
     forget = [
         "UPDATE matches SET bots_only = 0",
@@ -134,6 +133,7 @@ async def search(store, part, limit=100):
 async def test_every_part_of_a_name_finds_it_once(store):
     users = [User(f"u_{number}", name) for number, name in enumerate(NAMES)]
     await store.write(*map(store.accounts.add, users))
+    await store.write(Statement("UPDATE users SET folded = NULL", ()))  # as an old release left it
     await asyncio.gather(Directory(store).catch_up(), Directory(store).catch_up())
     parts = {name[start:][:length] for name in NAMES for start in range(7) for length in (1, 2, 4)}
     for part in sorted({*parts, *NAMES, "nobody", "a" * 63}):

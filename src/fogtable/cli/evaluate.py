@@ -16,8 +16,8 @@ from fogtable.cli.files import AsJson, for_terminal, print_json, read_text
 from fogtable.core.errors import malformed, unreachable
 from fogtable.core.game import Json
 from fogtable.core.registry import find_game
-from fogtable.core.validation import quote
-from fogtable.evals.settings import DEFAULT_MAX_TOKENS
+from fogtable.core.validation import checked_text, quote
+from fogtable.evals.settings import DEFAULT_MAX_TOKENS, MAX_PROMPT
 
 if TYPE_CHECKING:
     from fogtable.evals.runner import Plan
@@ -205,6 +205,7 @@ def _play(plan: Callable[..., list["Plan"]], out: Path, as_json: bool, **options
 def read_prompt(path: Path) -> str:
     """The same prompt, however the editor ends its lines."""
     text = read_text(path).replace("\r\n", "\n").replace("\r", "\n").strip()
+    checked_text(text, str(path), MAX_PROMPT)
     if not text:
         raise malformed(f"{path} is empty. Leave --prompt out for the usual system prompt.")
     return text

@@ -5,29 +5,21 @@ import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from fogtable.core.bots import bot_names
 from fogtable.core.errors import Rejected
 from fogtable.core.registry import faults, games
 from fogtable.runtime.tasks import Tasks
 from fogtable.runtime.workers import Workers
-from fogtable.service.accounts import signup
-from fogtable.service.accounts.directory import Directory
-from fogtable.service.accounts.users import Accounts
-from fogtable.service.live.analyses import Analyses
-from fogtable.service.live.feed import Feed
-from fogtable.service.live.history import History
-from fogtable.service.ratings.baselines import Baselines
-from fogtable.service.ratings.leaderboards import Ratings
-from fogtable.service.ratings.results import Results
-from fogtable.service.tables import idempotency
-from fogtable.service.tables.budgets import DAILY_BYTES, Budgets
-from fogtable.service.tables.changes import Tables
-from fogtable.service.tables.commits import Commits
-from fogtable.service.tables.demo import Demo
-from fogtable.service.tables.heartbeat import BEAT_SECONDS
-from fogtable.service.tables.house import House
-from fogtable.service.tables.lists import Lists
-from fogtable.service.tables.sealing import SealedMoves
-from fogtable.service.tables.writer import Writer
+from fogtable.service.accounts import MAX_AGE, Accounts, Directory, SignUp
+from fogtable.service.analyses import Analyses
+from fogtable.service.budgets import DAILY_BYTES, Budgets
+from fogtable.service.feed import Feed
+from fogtable.service.heartbeat import BEAT_SECONDS
+from fogtable.service.history import History
+from fogtable.service.house import Baselines, Demo, House
+from fogtable.service.lists import Lists
+from fogtable.service.ratings import Ratings, Results
+from fogtable.service.tables import KEPT_FOR, Tables
 from fogtable.store import Store, open_store
 from fogtable.store.database import now
 
@@ -43,7 +35,7 @@ class Node:
         self.tasks = Tasks()
         self.accounts = Accounts(store)
         self.directory = Directory(store)
-        self.signup = signup.SignUp(store, self.accounts, form_key)
+        self.signup = SignUp(store, self.accounts, form_key)
         self.lists = Lists(store)
         self.history = History(store, workers)
         self.analyses = Analyses(self.history, workers)
@@ -51,18 +43,15 @@ class Node:
         self.results = Results(store, self.analyses)
         self.feed = Feed(store, self.history, workers, self.tasks)
         self.budgets = Budgets(store, daily_bytes if limited else None)
-        self.commits = Commits(store, self.results, self.budgets)
-        self.sealed = SealedMoves(store, self.history, self.commits, workers)
-        self.writer = Writer(store, self.history, self.commits, self.sealed, self.results)
         self.tables = Tables(
-            store, self.writer, self.history, workers, self.budgets, limited=limited
+            store, self.history, self.results, self.budgets, workers, limited=limited
         )
 
     def start(self, *, demo: bool, baselines: bool) -> None:
         for fault in faults():
             log.warning("%s", fault)
-        house = House(self.store, self.writer, self.sealed, self.workers, self.tasks)
-        self.commits.observers += [self.feed.publish, house.notice]
+        house = House(self.store, self.tables, self.tasks)
+        self.tables.observers += [self.feed.publish, house.notice]
         self.store.database.listen(self._changed_elsewhere)
         self.tasks.repeat("heartbeat", house.beat, BEAT_SECONDS)
         self.tasks.repeat("sweep", house.sweep, 0.25)
@@ -75,14 +64,14 @@ class Node:
         if baselines:
             self.tasks.repeat("baselines", Baselines(self.store, self.workers).play, 600)
 
-    def _changed_elsewhere(self, match_id: str) -> None:
-        self.writer.forget(match_id)
-        self.feed.refresh(match_id)
+    def _changed_elsewhere(self, public_id: str) -> None:
+        self.tables.forget(public_id)
+        self.feed.refresh(public_id)
 
     async def _tidy(self) -> None:
         await self.store.write(
-            self.store.matches.forget_receipts(now() - idempotency.KEPT_FOR, limit=5000),
-            self.store.accounts.forget_form_tokens(now() - 2 * signup.MAX_AGE),
+            self.store.matches.forget_receipts(now() - KEPT_FOR, limit=5000),
+            self.store.accounts.forget_form_tokens(now() - 2 * MAX_AGE),
         )
 
 
@@ -100,7 +89,7 @@ async def run_node(
     try:
         form_key = await store.accounts.shared_setting("form_key", secrets.token_hex(32))
         node = Node(store, workers, form_key, limited=limited, daily_bytes=daily_bytes)
-        await node.accounts.add_bots(name for game in games() for name in game.bots)
+        await node.accounts.add_bots(name for game in games() for name in bot_names(game))
         await node.directory.catch_up()
         node.start(demo=demo, baselines=baselines)
         try:

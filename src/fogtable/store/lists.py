@@ -1,13 +1,12 @@
 """Lists of hosted games. Whatever the filter, a page costs the same however many are stored."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any, NamedTuple, get_args
 
 import orjson
 
 from fogtable.store.database import Database
-from fogtable.store.ranges import first_rows
 from fogtable.store.table import Status, Table
 
 
@@ -21,25 +20,25 @@ class Filter(NamedTuple):
     """Only the games that `player` won, in place of `statuses`."""
 
 
-class Place(NamedTuple):
+class Bookmark(NamedTuple):
     """Where a game stands in every list."""
 
     created_at: int
     public_id: str
 
 
-_TOP = Place(2**62, "")
+_TOP = Bookmark(2**62, "")
 
 
 class ListStore:
     def __init__(self, database: Database) -> None:
         self._fetch = database.fetch
 
-    async def older(self, wanted: Filter, than: Place | None, limit: int) -> list[Table]:
+    async def older(self, wanted: Filter, than: Bookmark | None, limit: int) -> list[Table]:
         """Newest first."""
         return await self._beyond(wanted, than or _TOP, "<", "created_at DESC, id DESC", limit)
 
-    async def newer(self, wanted: Filter, than: Place, limit: int) -> list[Table]:
+    async def newer(self, wanted: Filter, than: Bookmark, limit: int) -> list[Table]:
         """Oldest first."""
         return await self._beyond(wanted, than, ">", "created_at, id", limit)
 
@@ -49,7 +48,7 @@ class ListStore:
         return _tables(await self._fetch(sql, limit))
 
     async def _beyond(
-        self, wanted: Filter, place: Place, sign: str, order: str, limit: int
+        self, wanted: Filter, place: Bookmark, sign: str, order: str, limit: int
     ) -> list[Table]:
         source, key = ("seats", "match_id") if wanted.player else ("matches", "id")
         columns = {"slug": wanted.player, "kind": wanted.kind}
@@ -62,8 +61,19 @@ class ListStore:
             for stage, bots_only in product(stages, [0, 1] if wanted.bots else [0])
         )
         sql = f"""SELECT (SELECT facts FROM matches WHERE id = listed.id)
-            FROM ({first_rows(ranges, order, limit)}) AS listed ORDER BY {order}"""
+            FROM ({_first_rows(ranges, order, limit)}) AS listed ORDER BY {order}"""
         return _tables(await self._fetch(sql, *place, *given.values()))
+
+
+def _first_rows(selects: Iterable[str], order: str, limit: int) -> str:
+    """SQL for the first rows of all `selects` together, each of which an index has in `order`.
+
+    No range is read past the limit, so the cost does not grow with the table. Given `IN` or `OR`
+    instead, either database may sort all that match, or pass over all that do not.
+    """
+    first = f"ORDER BY {order} LIMIT {limit:d}"
+    ranges = (f"SELECT * FROM ({select} {first}) AS part" for select in selects)
+    return f"{' UNION ALL '.join(ranges)} {first}"
 
 
 def _tables(rows: Sequence[Sequence[Any]]) -> list[Table]:

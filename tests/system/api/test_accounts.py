@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from fogtable import Rejected
-from fogtable.service.accounts import signup
-from fogtable.service.accounts.users import Accounts
+from fogtable.service import accounts
+from fogtable.service.accounts import Accounts
 from fogtable.store import open_store
 from tests.playing import refusal
 from tests.servers import Player, run_command
@@ -28,7 +28,7 @@ def test_sign_up_lets_in_a_patient_person_once(host):
         return host.http.post("/users", json=form, headers={"Idempotency-Key": "same"})
 
     assert refusal(submit()) == REFUSED
-    time.sleep(3)
+    time.sleep(1)
     assert refusal(submit(website="spam.example")) == REFUSED
     for forged in (None, "", 7, "é", "1" + token[1:-1], "0" + token, token.rpartition(".")[0]):
         assert refusal(submit(form_token=forged)) == REFUSED
@@ -45,13 +45,15 @@ def test_sign_up_lets_in_a_patient_person_once(host):
 @pytest.mark.anyio
 async def test_a_form_expires_but_remembers_its_account(tmp_path, monkeypatch):
     store = await open_store(str(tmp_path / "fogtable.db"))
-    form = signup.SignUp(store, Accounts(store), "key")
-    token, later = form.form_token(), signup.now() + signup.MAX_AGE + 1
+    form = accounts.SignUp(store, Accounts(store), "key")
+    token, later = form.form_token(), accounts.now() + accounts.MAX_AGE + 1
     used = form.form_token()
-    monkeypatch.setattr(signup, "MIN_AGE", 0)
+    with pytest.raises(Rejected, match="when it is 3 seconds old"):
+        await form.submit("Ada", used, "")
+    monkeypatch.setattr(accounts, "MIN_AGE", 0)
     ada = await form.submit("Ada", used, "")
-    monkeypatch.setattr(signup, "now", lambda: later + signup.SECOND)
-    with pytest.raises(signup.AccountExists, match=ada["slug"]):
+    monkeypatch.setattr(accounts, "now", lambda: later + accounts.SECOND)
+    with pytest.raises(accounts.AccountExists, match=ada["slug"]):
         await form.submit("Ada", used, "")
     with pytest.raises(Rejected, match="expired"):
         await form.submit("Ada", token, "")

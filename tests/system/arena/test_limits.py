@@ -7,12 +7,12 @@ import httpx2
 import pytest
 
 from fogtable import Rejected
-from fogtable.server.http.limits import Allowance, address_of
+from fogtable.server.limits import Allowance, address_of
 from tests.playing import refusal
 from tests.servers import Server, eventually, patched
 
 LIMITED = (429, "rate_limited")
-NO_FORM_AGE = patched("fogtable.service.accounts.signup", MIN_AGE=0)
+NO_FORM_AGE = patched("fogtable.service.accounts", MIN_AGE=0)
 
 
 @pytest.fixture(scope="module")

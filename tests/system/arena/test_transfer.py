@@ -6,7 +6,7 @@ from tests.playing import spy_table, take_turn
 from tests.servers import Player, Server, patched, run_command
 
 
-def test_a_backup_of_a_busy_database_is_whole(tmp_path):
+def test_a_backup_of_a_busy_database_is_whole(server, tmp_path):
     done = threading.Event()
 
     def play():
@@ -14,7 +14,7 @@ def test_a_backup_of_a_busy_database_is_whole(tmp_path):
             if not done.wait(0.005):
                 ada.post(f"{path}/flag", json={"x": 0, "y": 0}).raise_for_status()
 
-    with Server(tmp_path) as server, ThreadPoolExecutor() as pool:
+    with ThreadPoolExecutor() as pool:
         ada = server.player()
         path = ada.create()
         playing = pool.submit(play)
@@ -61,7 +61,7 @@ def test_a_copy_to_postgres_keeps_every_token_game_key_and_standing(tmp_path, po
     assert "already has" in run_command("db", "copy", database, "--db", old.db).stderr
 
     # However long the copy took, it is no outage, which would add a version to each game.
-    patient = patched("fogtable.service.tables.heartbeat", OUTAGE_SECONDS=3600)
+    patient = patched("fogtable.service.heartbeat", OUTAGE_SECONDS=3600)
     with Server(tmp_path, db=database, command=patient) as new:
         players = [Player(new.url, vars(player)) for player in players]
         assert [player.get(route).json() for player in players for route in routes] == before

@@ -1,4 +1,6 @@
-"""Plug-ins that change, clash or go away, on a real server."""
+"""Plug-ins that lack parts, change, clash or go away, on a real server."""
+
+import json
 
 import pytest
 
@@ -6,6 +8,7 @@ from fogtable import Client, Rejected
 from tests.example import EXAMPLE
 from tests.playing import frames, refusal
 from tests.servers import Server, eventually, run_command
+from tests.system.mcp.host import game_in, text_host
 
 BID, CHALLENGE = {"type": "bid", "count": 6, "face": 6}, {"type": "challenge"}
 VARIANTS = """
@@ -38,6 +41,18 @@ class Clashing(LiarsDice):
 
     def dump_view(self, view):
         return {**super().dump_view(view), "status": "tense", "version": 0}
+
+class Staked(Loaded):
+    kind = "staked"
+    leaderboards = {"stakes": ({}, ("random",))}
+
+    def rate(self, config, bots):
+        return self.read_config(config), "stakes"
+
+    def outcome(self, state):
+        if state.outcome:
+            payoffs = tuple(1.5 if rank == 1 else -1.5 for rank in state.outcome.ranks)
+            return state.outcome._replace(payoffs=payoffs)
 
 class Unrateable(LiarsDice):
     kind = "unrateable"
@@ -76,6 +91,7 @@ class Upgrade:
             dropped="Dropped",
             clashing="Clashing",
             unrateable="Unrateable",
+            staked="Staked",
             broken="Missing",
         )
         self.server = Server(folder, "--baselines", env=self.env)
@@ -144,3 +160,51 @@ def test_each_fault_is_logged_once_and_the_other_games_baselines_are_played(upgr
         "unrateable: its leaderboard dice needs the method rate",
     ):
         assert server.log.count(fault) == 1, server.log
+
+
+def test_random_plays_a_game_that_has_no_such_bot_of_its_own(upgrade):
+    ada = upgrade.server.player()
+    (rules,) = ada.get("/rules", params={"kind": "staked"}).json()["games"]
+    assert rules["bots"] == ["cautious", "random"]
+    path = ada.create("staked", bots=["random"])
+    ada.post(f"{path}/actions", json=BID).raise_for_status()  # which leaves only a challenge
+    assert ada.game(path, wait=50)["outcome"]
+    assert ada.get(f"{path}/record").json()["moves"][-1]["action"] == CHALLENGE
+
+    def ranked():
+        return {entry["name"] for entry in ada.get("/leaderboards/stakes").json()["entries"]}
+
+    eventually(lambda: ranked() == {"cautious", "random"}, seconds=120)
+
+
+@pytest.mark.anyio
+async def test_no_review_is_promised_of_a_game_that_has_no_grader(upgrade):
+    async with text_host(upgrade.server) as host:
+        game = game_in(await host("game_create", kind="liars_dice", bots=["random"]))
+        ending = await host("game_act", **game, action=BID)
+        assert "Game over" in ending
+        assert "review" not in ending
+        assert "last 0 finished games" in await host("user_stats")
+        assert "game_review" in await host("game_end", **game_in(await host("user_start")))
+
+
+@pytest.mark.anyio
+async def test_payoffs_reach_every_reader_of_a_game_that_has_them(upgrade):
+    server = upgrade.server
+    async with text_host(server) as host:
+        game = game_in(await host("game_create", kind="staked", bots=["random"]))
+        assert "Payoffs: you +1.5, seat 2 -1.5." in await host("game_act", **game, action=BID)
+        plain = game_in(await host("game_create", kind="liars_dice", bots=["random"]))
+        assert "Payoffs" not in await host("game_act", **plain, action=BID)
+    outcome = server.http.get(f"/games/{plain['public_id']}/state").json()["game"]["outcome"]
+    assert list(outcome) == ["winner", "reason", "ranks"]
+
+    path, outcome = f"/games/{game['public_id']}", outcome | {"payoffs": [1.5, -1.5]}
+    assert server.http.get(f"{path}/state").json()["game"]["outcome"] == outcome
+    with server.http.stream("GET", f"{path}/events", params={"after": 2}) as stream:
+        assert next(frames(stream))["game"]["outcome"] == outcome
+    record = server.http.get(f"{path}/record").text
+    verified = run_command("verify", "-", "--json", input=record, env=upgrade.env)
+    assert json.loads(verified.stdout)["outcome"] == outcome
+    schema = server.http.get("/openapi.json").json()["components"]["schemas"]["Outcome"]
+    assert schema["properties"].keys() - schema["required"] == {"payoffs"}
