@@ -13,11 +13,9 @@ from fogtable.cli import (
     evaluate,
     mcp,
     puzzles,
-    review,
+    records,
     serve,
     user,
-    verify,
-    view,
 )
 from fogtable.cli.files import for_terminal
 from fogtable.core.errors import Rejected
@@ -32,10 +30,10 @@ app.command()(serve.serve)
 app.command()(mcp.mcp)
 app.add_typer(user.app, name="user")
 app.add_typer(database.app, name="db")
-app.command()(verify.verify)
+app.command()(records.verify)
 app.command()(analyze.analyze)
-app.command()(review.review)
-app.command()(view.view)
+app.command()(records.review)
+app.command()(records.view)
 app.command("eval")(evaluate.evaluate)
 app.command()(evaluate.compare)
 app.command()(puzzles.puzzles)

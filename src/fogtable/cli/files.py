@@ -1,7 +1,6 @@
 """What the commands share: reading a file however it was saved, and printing what it held."""
 
 import json
-import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,13 +8,12 @@ from typing import Annotated, Any
 import typer
 
 from fogtable.core.errors import malformed
-from fogtable.core.validation import printable
+from fogtable.core.validation import find_document, printable
 from fogtable.runtime.text import decode
 
 MAX_FILE_BYTES = 64 * 2**20
 
 _REPLAYS = (".avf", ".rmv", ".evf", ".mvf", ".mbf")
-_JSON_START = re.compile(r"^[ \t`]*+(?=\{|\[\s*+[\[{\"])", re.MULTILINE)
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 
@@ -45,10 +43,9 @@ def read_text(path: Path) -> str:
 def read_json(path: Path) -> Any:
     """The one JSON document in a file. A Markdown fence and words may stand round it."""
     text = read_text(path)
-    if opening := _JSON_START.search(text):
-        start, end = opening.end(), max(map(text.rfind, "]}")) + 1
+    if found := find_document(text):
         # Blank lines keep an error's line number true.
-        text = "\n" * text.count("\n", 0, start) + text[start : end or None]
+        text = "\n" * text.count("\n", 0, found.start) + text[found]
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:

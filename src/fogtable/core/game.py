@@ -7,13 +7,32 @@ from typing import Any, ClassVar, Generic, NamedTuple, cast
 
 from pydantic import GetCoreSchemaHandler, TypeAdapter
 from pydantic_core import CoreSchema, core_schema
-from typing_extensions import TypeVar
+from typing_extensions import ReadOnly, TypedDict, TypeVar
 
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
 from fogtable.core.picture import Picture
-from fogtable.core.review import Review
 from fogtable.core.validation import checked_number, read
+
+
+class Grade(TypedDict):
+    verdict: ReadOnly[str]
+
+
+class Totals(TypedDict):
+    """A one-seat game's leaderboards add these up."""
+
+    blunders: ReadOnly[int]
+    graded: ReadOnly[int]
+
+
+class Review(TypedDict):
+    """What every game's review has. A game's own type adds to each part."""
+
+    moves: ReadOnly[Sequence[Grade]]
+    """One for each action."""
+    summary: ReadOnly[Totals]
+
 
 Config = TypeVar("Config")
 State = TypeVar("State")

@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 _DIGITS = re.compile(r"[+-]?[0-9]{1,18}")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_DOCUMENT = re.compile(r"^[ \t`]*+(?:\w++ ?= ?)?(?=\{)|(?=\[\s*+\[)", re.MULTILINE)
 _TRUTH = {"true": True, "false": False}
 
 
@@ -20,6 +21,13 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)
+
+
+def find_document(text: str, opening: re.Pattern[str] = _DOCUMENT) -> slice | None:
+    """Where JSON stands among words or in a fence: from its opening to the last bracket."""
+    if not (found := opening.search(text)):
+        return None
+    return slice(found.end(), max(map(text.rfind, "]}")) + 1 or len(text))
 
 
 def quote(value: object) -> str:

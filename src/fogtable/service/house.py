@@ -15,11 +15,10 @@ from itertools import cycle, product
 from fogtable.core.bots import bot_names, new_bot
 from fogtable.core.chance import Chance
 from fogtable.core.errors import Rejected, is_passing
-from fogtable.core.game import AnyGame
+from fogtable.core.game import AnyGame, Totals
 from fogtable.core.match import Match
 from fogtable.core.position import Position
 from fogtable.core.registry import games, leaderboards
-from fogtable.core.review import Totals
 from fogtable.runtime.tasks import Tasks
 from fogtable.runtime.workers import Workers
 from fogtable.service.accounts import house_bot

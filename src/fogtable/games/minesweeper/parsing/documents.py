@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, TypeAdapter
 
 from fogtable.core.errors import malformed
-from fogtable.core.validation import AS_INTEGER, quote, read
+from fogtable.core.validation import AS_INTEGER, find_document, quote, read
 from fogtable.games.minesweeper.parsing.marks import (
     EMPTY,
     Sheet,
@@ -25,9 +25,7 @@ from fogtable.games.minesweeper.parsing.marks import (
 )
 from fogtable.games.minesweeper.rules.config import Side
 
-_NAME = r"^[ \t`]*+(?:\w++ ?= ?)?"
-_NESTED = re.compile(rf"{_NAME}(\{{)|(\[)\s*+\[", re.MULTILINE)
-_FLAT = re.compile(rf"{_NAME}(\[)", re.MULTILINE)
+_FLAT = re.compile(r"^[ \t`]*+(?:\w++ ?= ?)?(?=\[)", re.MULTILINE)
 _ARRAY_ROW = r"\[([^\[\]]*+)\]"
 _ARRAY = re.compile(rf"\[(?:[\s,]*+{_ARRAY_ROW})+[\s,]*+\]")
 
@@ -41,13 +39,12 @@ class _BoardData(BaseModel):
 
 def find_data(text: str) -> tuple[object, list[str]] | None:
     """The data that the text holds, if it is not a typed board, and the lines round it."""
-    nested = _NESTED.search(text)
-    if not (opening := nested or _FLAT.search(text)):
+    nested = find_document(text)
+    if not (found := nested or find_document(text, _FLAT)):
         return None
-    start, end = opening.end(opening.lastindex or 0) - 1, max(map(text.rfind, "]}")) + 1
-    around = f"{text[:start]}\n{text[end:]}".splitlines()
+    around = f"{text[: found.start]}\n{text[found.stop :]}".splitlines()
     try:
-        data = _parse(text[start:end])
+        data = _parse(text[found])
     except ValueError as error:
         if nested:
             raise malformed(f"The board is not valid JSON or Python: {error}.") from None

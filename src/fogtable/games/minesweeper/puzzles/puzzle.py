@@ -1,7 +1,10 @@
-"""One puzzle: its question, its exact answer, and what a reply earns."""
+"""One puzzle: its question, its exact answer, and what a reply earns.
+
+The wording is part of the puzzle, so it never changes either.
+"""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Annotated, Literal, get_args
 
@@ -16,9 +19,36 @@ from fogtable.core.game import Json
 from fogtable.core.validation import quote, read
 from fogtable.games.minesweeper.puzzles.fairness import ASKED, PENALTY
 from fogtable.games.minesweeper.puzzles.levels import Level
-from fogtable.games.minesweeper.puzzles.prompt import write_prompt
 from fogtable.games.minesweeper.rules.play import NOTATION, Action, read_action
-from fogtable.games.minesweeper.view import View
+from fogtable.games.minesweeper.view import View, labelled_board
+
+_BOARD = """\
+This Minesweeper board is {width} wide and {height} high, and holds {mines} mines in all.
+# is an unopened cell. A number is an open cell, and counts the mines among the eight cells around \
+it, diagonals included. Every layout of the mines that fits the numbers and the total is equally \
+likely.
+x is the column, counted from 0 at the left. y is the row, counted from 0 at the top.
+
+{board}
+
+"""
+_ENDING = "Think first if you wish, then end your reply with one line in this form:\nANSWER: "
+# Neither form is an answer as it stands, so a reply that repeats the question earns nothing.
+_SAFEST = "Which unopened cell is least likely to be a mine? If several tie, name any one.\n"
+_SAFEST_FORM = '{"x": <column>, "y": <row>}'
+_ODDS = "What is the chance of a mine, from 0 to 1, in each of these five cells?\n"
+_ODDS_FORM = '{"chances": [<first>, <second>, <third>, <fourth>, <fifth>]}'
+
+
+def write_prompt(view: View, asked: Sequence[tuple[int, int]]) -> str:
+    """With no cell `asked` about, the question is which is safest."""
+    board = labelled_board(view.cells, view.width, view.height)
+    position = _BOARD.format(width=view.width, height=view.height, mines=view.mines, board=board)
+    if not asked:
+        return position + _SAFEST + _ENDING + _SAFEST_FORM
+    places = ", ".join(f"(x={x}, y={y})" for x, y in asked)
+    return f"{position}{_ODDS}{places}\n{_ENDING}{_ODDS_FORM}"
+
 
 Task = Literal["safest", "odds"]
 TASKS: tuple[Task, ...] = get_args(Task)

@@ -1,0 +1,81 @@
+"""The commands that read a finished game: `fogtable verify`, `review` and `view`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import fogtable
+from fogtable.cli.files import AsJson, for_terminal, print_json, read_json
+from fogtable.core.errors import malformed
+from fogtable.core.record import is_record
+
+
+def verify(
+    record: Annotated[Path, typer.Argument(help="A game record, or - for standard input.")],
+    as_json: AsJson = False,
+) -> None:
+    """Check a finished game's seed against its commitment, and replay it."""
+    data = read_json(record)
+    match = fogtable.verify(data)
+    redeals = sum(move.type == "redeal" for move in match.moves)
+    assert match.outcome  # or it would not have verified
+    commitment, outcome = data["seed_commitment"], match.outcome.to_json()
+    if as_json:
+        counts = {"actions": match.last_action_id, "redeals": redeals}
+        print_json({"verified": True, "seed_commitment": commitment, "outcome": outcome, **counts})
+        return
+    result = f"seat {outcome['winner']} won" if outcome["winner"] else "nobody won"
+    print(f"Verified: {match.game.title}, {result}. Actions replayed: {match.last_action_id}.")
+    print(f"The seed matches the commitment {commitment}.")
+    if redeals:
+        print(f"A luck-free game: the hidden facts were dealt again {redeals} time(s).")
+
+
+def review(
+    file: Annotated[
+        Path,
+        typer.Argument(
+            help="A record or a Minesweeper game from elsewhere, or - for standard input."
+        ),
+    ],
+    as_json: AsJson = False,
+) -> None:
+    """Grade every move of a game against the exact odds."""
+    from fogtable.games.minesweeper.review import review_foreign, review_text
+
+    data = read_json(file)
+    if is_record(data):
+        match = fogtable.verify(data)
+        graded = match.review()
+        text = match.game.review_text(graded)
+    elif isinstance(data, dict) and "moves" in data:
+        foreign = review_foreign(data)
+        graded, text = dict(foreign), review_text(foreign)
+    else:
+        raise malformed(
+            f"{file} is neither a Fogtable record nor a game with width, height, mines and moves. "
+            "For one position, use `fogtable analyze`."
+        )
+    if as_json:
+        print_json(graded)
+    else:
+        print(for_terminal(text))
+
+
+def view(
+    record: Annotated[Path, typer.Argument(help="A game record, or - for standard input.")],
+    out: Annotated[Path, typer.Option(metavar="FILE.html", help="Where to write the page.")],
+) -> None:
+    """Write a game's replay, with its review and odds, as one HTML file that needs no server."""
+    from fogtable.site.replay import replay_html
+
+    if out.resolve() == record.resolve():
+        raise malformed(f"{out} is the record itself. Give --out another name.")
+    page = replay_html(read_json(record))
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_text(page, "utf-8")
+    except OSError as error:
+        raise malformed(f"Cannot write {out}: {error.strerror}.") from None
+    print(f"Open {out.resolve().as_uri()}")
