@@ -87,7 +87,9 @@ def test_opening_every_safe_cell_wins():
     assert (play(match, "open 0 0"), match.outcome) == (["01#"], Outcome(1, "cleared", (1,)))
 
 
-@pytest.mark.parametrize(("flag_win", "outcome"), [(True, (1, "flagged", (1,))), (False, None)])
+@pytest.mark.parametrize(
+    ("flag_win", "outcome"), [(True, Outcome(1, "flagged", (1,))), (False, None)]
+)
 def test_flagging_every_mine_wins_only_with_the_flag_win(flag_win, outcome):
     match = board(".*..", flag_win=flag_win)
     play(match, "open 0 0", "flag 1 0")
