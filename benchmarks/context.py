@@ -7,6 +7,7 @@ result, from starting the game to its review. The baseline is plain mode, a cell
 import argparse
 import asyncio
 import json
+from functools import partial
 from statistics import median
 from tempfile import TemporaryDirectory
 
@@ -25,8 +26,8 @@ EXPERT = {"kind": "minesweeper", "config": {"preset": "expert", "first_click": "
 SPY_ALLEY = {"kind": "spy_alley", "bots": ["bluffer"] * 3}
 
 
-async def in_batches(host, seed):
-    shown = await play_minesweeper(host, await host("game_create", **EXPERT, seed=seed))
+async def in_batches(host, seed, flagging=False):
+    shown = await play_minesweeper(host, await host("game_create", **EXPERT, seed=seed), flagging)
     await host("game_review", **game_in(shown))
     return "you won" in shown
 
@@ -71,6 +72,7 @@ async def main(server, games):
         listing = json.dumps([[each.name, each.description, each.input_schema] for each in tools])
         print(f"Instructions and tools: {len(client.instructions + listing):,} characters, once")
         await measure("Won expert, text mode, in batches", client, in_batches, games)
+        await measure("The same, with flags", client, partial(in_batches, flagging=True), games)
         await measure("Spy Alley against three bluffers, text mode", client, spy_alley, games // 4)
     async with over_http(server, user) as client:
         await measure("Won expert, plain mode, cell by cell", client, cell_by_cell, games // 8)

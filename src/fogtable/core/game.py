@@ -181,6 +181,10 @@ class Game(ABC, Generic[Config, State, Action, View, Graded]):
     def text(self, view: View) -> str:
         """The view for a model: the position, what just happened and what may be sent now."""
 
+    def text_version(self, config: Config) -> int:
+        """Raise it when `text` or `rules` changes, so that a comparison of models can warn."""
+        return 1
+
     def narrate(self, event: Event, names: Mapping[int, str]) -> str | None:
         """One of the game's events, after `view_event`, as a sentence. `names` is by seat."""
         name = event["type"].replace("_", " ").capitalize()

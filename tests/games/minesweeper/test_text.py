@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from fogtable import Chance, new_match
+from fogtable import Chance, analyze, new_match
 
 
 @pytest.mark.parametrize(("width", "height"), [(9, 9), (30, 16), (3, 120), (120, 3)])
@@ -14,6 +14,16 @@ def test_every_cell_stands_under_its_x_and_after_its_y(width, height):
     columns = {int(label[0]): label.end() - 1 for label in re.finditer(r"\d+", header)}
     assert [row.split()[0] for row in rows] == [f"y={y}" for y in range(height)]
     assert [[row[columns[x]] for x in range(width)] for row in rows] == match.view().board
+
+
+def test_a_wide_board_has_a_bar_before_every_fifth_column_and_still_reads_as_a_board():
+    match = new_match("minesweeper", {"preset": "expert"}, "bars")
+    match.act({"type": "open", "x": 9, "y": 5})
+    header, *rows = (line for line in match.text().splitlines() if re.match("[xy]=", line))
+    assert re.findall(r"\| ?(\d+)", header) == ["5", "10", "15", "20", "25"]
+    assert {len(part.split()) for row in rows for part in row[4:].split("|")} == {5}
+    assert analyze(match.text()) == analyze(match.text().replace("|", " "))
+    assert "|" not in new_match("minesweeper").text()
 
 
 def test_the_text_says_what_the_last_move_did():

@@ -236,6 +236,29 @@ def test_other_settings_that_differ_are_named(run):
     ]
 
 
+def test_models_that_read_other_versions_of_the_games_text_are_named(tmp_path):
+    def played(name, games):
+        evaluate("random", suite="intermediate", games=games, out=tmp_path / name, baseline=False)
+
+    def rewrite(name, change):
+        manifest = json.loads((path := tmp_path / name / "run.json").read_text())
+        change(manifest)
+        path.write_text(json.dumps(manifest))
+
+    for name in "new", "old", "resumed":
+        played(name, 1)
+    for name, games in ("old", 1), ("resumed", 2):
+        rewrite(name, lambda manifest: manifest.pop("text_versions"))
+        played(name, games)
+    folders = [tmp_path / name for name in ("new", "old", "resumed")]
+    assert compare(*folders[:2])["warnings"] == []
+    for folder in folders:
+        rewrite(folder.name, lambda manifest: manifest["settings"].update(agent="model:a/b"))
+    assert compare(*folders)["warnings"][-1] == (
+        "The prompts differ: the game's text has version 2 in {}; 1 in {}; 1 and 2 in {}."
+    ).format(*folders)
+
+
 def test_what_the_first_release_never_counted_is_unknown(tmp_path):
     new = tmp_path / "new"
     evaluate("safest", games=2, seed="fixture", out=new, luck_free=True, baseline=False)

@@ -65,7 +65,7 @@ def game_in(shown):
 
 
 def board_in(shown):
-    rows = ["".join(row.split()) for row in re.findall(r"^y=\d+(.*)", shown, re.MULTILINE)]
+    rows = [re.sub("[ |]", "", row) for row in re.findall(r"^y=\d+(.*)", shown, re.MULTILINE)]
     return View(len(rows[0]), len(rows), int(re.search(r"Mines: (\d+)", shown)[1]), "".join(rows))
 
 
@@ -78,10 +78,19 @@ def next_cells(view):
     return [{"x": cell % view.width, "y": cell // view.width} for cell in cells[:200]]
 
 
-async def play_minesweeper(host, shown):
+def new_flags(view):
+    """Every mine that is certain and has no flag yet."""
+    chances = exact_odds(view).probabilities()
+    mines = [cell for cell, chance in enumerate(chances) if chance == 1 and view.cells[cell] == "#"]
+    return [{"x": cell % view.width, "y": cell // view.width} for cell in mines]
+
+
+async def play_minesweeper(host, shown, flagging=False):
     game = game_in(shown)
     while "Game over" not in shown:
-        shown = await host("game_open_cells", **game, cells=next_cells(board_in(shown)))
+        view = board_in(shown)
+        flags = {"flags": new_flags(view)} if flagging else {}
+        shown = await host("game_open_cells", **game, cells=next_cells(view), **flags)
     return shown
 
 

@@ -35,7 +35,7 @@ async def play_minesweeper(client):
     public_id, link = answer["public_id"], re.search(r"http://\S+", text)[0]
     assert link.endswith(answer["game_url"])
     answer, text = await call(client, "game_flag", public_id=public_id, x="15", y=1, comment="Hm")
-    assert re.search(r"^y=1 [ #]+F$", text, re.MULTILINE)
+    assert re.search(r"^y=1 [ #|]+F$", text, re.MULTILINE)
     while not answer["game"]["outcome"]:
         cell = cells(answer["game"]["board"], "#")[0]
         answer, text = await call(client, "game_open", public_id=public_id, **cell)

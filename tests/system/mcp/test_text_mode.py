@@ -27,9 +27,10 @@ from tests.system.mcp.host import (
 pytestmark = pytest.mark.anyio
 
 ROOT = Path(__file__).parents[3]
-DEAL = {"kind": "minesweeper", "config": {"preset": "intermediate"}, "seed": "text"}
+CONFIG = {"preset": "intermediate", "first_click": "safe"}
+DEAL = {"kind": "minesweeper", "config": CONFIG, "seed": "text"}
 CORNER = {"x": 0, "y": 0}
-MINES = mines_of(DEAL["config"], DEAL["seed"], CORNER)
+MINES = mines_of(CONFIG, DEAL["seed"], CORNER)
 
 
 def readme_command():
@@ -145,8 +146,8 @@ async def test_a_move_that_waits_in_vain_is_still_made_and_a_seat_that_is_out_is
 
 
 async def test_only_text_mode_waits_and_opens_a_zero_unless_told_otherwise(server):
-    async def first_click(client, **arguments):
-        game = game_in(await Host(client)("user_start", **arguments))
+    async def first_click(client, tool="user_start", **arguments):
+        game = game_in(await Host(client)(tool, **arguments))
         config = server.http.get(f"/games/{game['public_id']}/state").json()["game"]["config"]
         return config["first_click"]
 
@@ -159,6 +160,10 @@ async def test_only_text_mode_waits_and_opens_a_zero_unless_told_otherwise(serve
         assert await first_click(host.client, first_click="safe") == "safe"
         assert await first_click(plain) == "safe"
         assert await first_click(plain, no_guess=True) == "opening"
+        create = {"tool": "game_create", "kind": "minesweeper"}
+        assert await first_click(host.client, **create) == "opening"
+        assert await first_click(host.client, **create, config={"mines": 80}) == "safe"
+        assert await first_click(plain, **create) == "safe"
         assert (await default_wait(host.client), await default_wait(plain)) == (45, 0)
 
 
@@ -166,7 +171,8 @@ async def test_a_batch_keeps_what_it_played_before_a_refusal_or_a_mine(server):
     async with text_host(server) as host:
         game = game_in(await host("game_create", **DEAL))
         shown = await host("game_open_cells", **game, cells=[CORNER, CORNER], comment="A corner")
-        assert shown.startswith("Played 1 of 2 cells. Already open by then: 1.")
+        corner = f"(x=0, y=0) shows {board_in(shown).cells[0]}"
+        assert shown.startswith(f"Now open: {corner}, {corner}.\n")
         safe = [cell for cell in cells(board_in(shown).board, "#") if cell not in MINES]
         shown = await host("game_open_cells", **game, cells=[safe[0], {"x": 99, "y": 0}, safe[-1]])
         assert "(x=99, y=0) was refused" in shown
@@ -174,10 +180,37 @@ async def test_a_batch_keeps_what_it_played_before_a_refusal_or_a_mine(server):
         covered = cells(board_in(shown).board, "#")
         assert (safe[0] in covered, safe[-1] in covered) == (False, True)
         shown = await host("game_open_cells", **game, cells=[safe[-1], MINES[0], MINES[1]])
-        assert "Played 2 of 3 cells" in shown
+        assert "(x={x}, y={y}) shows X. Not tried: the last 1.".format(**MINES[0]) in shown
         assert "you lost" in shown
     record = server.http.get(f"/games/{game['public_id']}/record").json()
     assert [move.get("comment") for move in record["moves"]] == ["A corner", None, None, None]
+
+
+async def test_a_batch_puts_its_flags_down_first_and_takes_none_off(server):
+    async with text_host(server) as host:
+        game = game_in(await host("game_create", **DEAL))
+        shown = await host("game_open_cells", **game, cells=[CORNER], flags=MINES[:2])
+        assert shown.startswith("Flagged 2 cells. Now open: (x=0, y=0) shows")
+        shown = await host("game_open_cells", **game, cells=[], flags=MINES[1:3])
+        assert cells(board_in(shown).board, "F") == MINES[:3]
+        shown = await host("game_open_cells", **game, cells=[CORNER], flags=MINES[:1])
+        assert shown.startswith("Nothing changed.")
+        shown = await host("game_open_cells", **game, cells=MINES[3:4], flags=MINES[3:4])
+        assert "is flagged" in shown
+        too_many = {"cells": [CORNER], "flags": [CORNER] * 200}
+        assert "not 201" in await host("game_open_cells", fails=True, **game, **too_many)
+
+
+async def test_a_chosen_seed_and_a_short_clock_are_told_before_and_after_joining(server):
+    eve = server.player()
+    rigged = game_in(eve.create("spy_alley", seed="mine", turn_seconds=90))
+    fair = game_in(eve.create("spy_alley"))
+    async with text_host(server) as host:
+        lines = (await host("game_list", status="waiting")).splitlines()
+        for game in rigged, fair:
+            (line,) = (each for each in lines if game["public_id"] in each)
+            for shown in line, await host("game_state", **game), await host("game_join", **game):
+                assert ("chose the seed" in shown) == ("takes 90 s" in shown) == (game is rigged)
 
 
 async def test_a_batch_that_is_not_sound_changes_nothing(server):
@@ -213,6 +246,7 @@ async def test_a_rated_result_gives_the_rank_and_the_stats_the_mistakes_that_rec
     standing = f"beginner: rank {rank}, score 0.000, won 0 of 1 game."
     assert standing in shown
     assert standing in stats
+    assert all("A score is the lowest win rate" in each for each in (shown, stats))
     assert f"known_mine: 2 times in 2 games. Latest, move 2 of {game['public_id']}" in stats
 
 

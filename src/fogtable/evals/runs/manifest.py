@@ -35,6 +35,8 @@ class Manifest(BaseModel):
     in_order: bool = False
     """Whether a game counts only once all before it are finished. Where a run is cut short, the
     games that were left are the long ones, and so more often wins."""
+    text_versions: list[int] = [1]
+    """Of the game's text. A run that was resumed after an upgrade may have several."""
 
 
 def read_manifest(folder: Path) -> Manifest:

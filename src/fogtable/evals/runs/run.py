@@ -71,6 +71,10 @@ class Run:
     def in_order(self) -> bool:
         return self._manifest.in_order
 
+    @property
+    def text_versions(self) -> list[int]:
+        return self._manifest.text_versions
+
     def holds(self, index: int) -> bool:
         return index < self.games and self._offsets[index] != _ABSENT
 
@@ -170,16 +174,20 @@ def writing(
     No result or setting changes before `Run.save`.
     """
     with _holding(path):
-        manifest = Manifest(games=games, entrants=list(entrants))
+        manifest = Manifest(games=games, entrants=list(entrants), text_versions=[])
         if (path / "run.json").exists():
             stored = read_manifest(path)
             if _has_progress(path):
                 check_resumable(path, stored.entrants, entrants, same_agent)
-                manifest.in_order = stored.in_order
+                manifest.in_order, manifest.text_versions = stored.in_order, stored.text_versions
             elif stored.entrants != entrants:  # What is there is other agents' failed attempts.
                 for leftover in [*path.glob("replies/*"), *path.glob("transcripts/*")]:
                     leftover.unlink()
         run = Run(path, manifest)
+        if run.played < games:
+            game = run.suite.game
+            current = game.text_version(game.read_config(run.suite.config))
+            manifest.text_versions = sorted({*manifest.text_versions, current})
         try:
             yield run
         finally:

@@ -174,6 +174,9 @@ def _other_settings(runs: Sequence[Run]) -> Iterator[str]:
     if len({run.settings.prompt for run in models}) > 1:
         own = listed(run.path for run in models if run.settings.prompt)
         yield f"The system prompts differ: --prompt was given for {own}."
+    if len({version for run in models for version in run.text_versions}) > 1:
+        each = "; ".join(f"{listed(run.text_versions)} in {run.path}" for run in models)
+        yield f"The prompts differ: the game's text has version {each}."
 
 
 def _differing(runs: Sequence[Run], name: str) -> Iterator[str]:

@@ -15,7 +15,15 @@ from fogtable.games.minesweeper.review import Review, debrief, review_match, rev
 from fogtable.games.minesweeper.rules import play
 from fogtable.games.minesweeper.rules.config import PRESETS, Config, MinesweeperConfig, read_config
 from fogtable.games.minesweeper.rules.play import Action, MinesweeperAction, State
-from fogtable.games.minesweeper.view import RULES, MinesweeperView, View, describe, narrate, view_of
+from fogtable.games.minesweeper.view import (
+    NARROW,
+    RULES,
+    MinesweeperView,
+    View,
+    describe,
+    narrate,
+    view_of,
+)
 
 if TYPE_CHECKING:
     from fogtable.core.match import Match
@@ -72,6 +80,9 @@ class Minesweeper(Game[Config, State, Action, View, Review]):
 
     def text(self, view: View) -> str:
         return describe(view)
+
+    def text_version(self, config: Config) -> int:
+        return 2 if config.width > NARROW else 1
 
     def narrate(self, event: Event, names: Mapping[int, str]) -> str | None:
         return narrate(event, names.get(1, "The player"))

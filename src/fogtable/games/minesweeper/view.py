@@ -100,10 +100,16 @@ _ENDINGS = {
 }
 
 
+NARROW = 10
+"""A board that is wider has bars, or a reader would count a long run of # to find a column."""
+
+
 def describe(view: View) -> str:
     width, height, mines, cells, flag_win, ending = view[:6]
     heading, prompt = _frame(width, height, mines, flag_win)
     board = labelled_board(cells, width, height)
+    if width > NARROW:
+        board = _with_bars(board, width, height)
     if ending:
         return f"{heading}\n{_last_move(view)}{board}\n{_ENDINGS[ending]}"
     flags = cells.count(FLAG)
@@ -127,6 +133,14 @@ def labelled_board(cells: str, width: int, height: int, left: int = 0, top: int 
     return template % rows_of(cells.replace("", gap))
 
 
+def _with_bars(board: str, width: int, height: int) -> str:
+    """A bar takes the place of a space before every fifth column, so the text does not grow."""
+    text, end, pitch = bytearray(board, "ascii"), board.index("\n"), len(str(width - 1)) + 1
+    for x in range(5, width, 5):
+        text[end - (width - x) * pitch :: end + 1] = b"|" * (height + 1)
+    return text.decode()
+
+
 def _last_move(view: View) -> str:
     if view.last_action is None:
         return ""
@@ -142,8 +156,10 @@ def _last_move(view: View) -> str:
 @lru_cache(maxsize=16)
 def _frame(width: int, height: int, mines: int, flag_win: bool) -> tuple[str, str]:
     heading = f"Minesweeper, {width} wide and {height} high. Mines: {mines}."
+    bars = " A | comes before x=5, x=10 and so on." * (width > NARROW)
     prompt = (
-        f"x is the column (0-{width - 1}), y is the row (0-{height - 1}). # unopened, F flag.\n"
+        f"x is the column (0-{width - 1}), y is the row (0-{height - 1}). # unopened, F flag."
+        f"{bars}\n"
         "Now: open a # cell, flag a # or unflag an F, or chord a number whose flags are all down."
     )
     return heading, prompt if flag_win else prompt + " Flags alone do not win this game."

@@ -123,6 +123,9 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View, Review]):
     def text(self, view: View) -> str:
         return text.describe(view)
 
+    def text_version(self, config: SpyAlleyConfig) -> int:
+        return 2
+
     def narrate(self, event: Event, names: Mapping[int, str]) -> str:
         return sentence(event, names)
 

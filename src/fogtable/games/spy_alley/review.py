@@ -201,6 +201,9 @@ class _Account:
         if not self._last.number:
             when = "before the first move"
         who = f"Seat {self._seat}, the {self._player.identity} spy,"
+        if swap := self._last_swap():  # or two seats would be one spy, with no word of why
+            loser = swap.before.memory.dossiers[self._seat - 1].takeovers[-1].seat
+            who += f" having taken that identity from seat {loser},"
         if winner == self._seat:
             at_embassy = self._outcome.reason == "by_embassy"
             yield f"{who} won {when}, {'at the embassy' if at_embassy else 'as the last spy left'}."
@@ -241,12 +244,16 @@ class _Account:
         rivals = listed(f"{most} {nation}" for nation in bought if bought[nation] == most)
         return f"{whose} did not single out {identity}: {mine}, against {rivals}."
 
-    def _swap(self) -> Iterator[str]:
+    def _last_swap(self) -> Step | None:
         for step in reversed(self._steps):
+            if step.before.board.at(self._seat).identity != self._player.identity:
+                return step
+        return None
+
+    def _swap(self) -> Iterator[str]:
+        if step := self._last_swap():
             was = step.before.board.at(self._seat).identity
-            if was != self._player.identity:
-                yield f"Seat {self._seat} had been the {was} spy until move {step.number}."
-                return
+            yield f"Seat {self._seat} had been the {was} spy until move {step.number}."
 
     def _standing(self) -> str:
         ranks = self._outcome.ranks

@@ -1,14 +1,17 @@
 """What each tool takes. The descriptions are written for a model."""
 
-from typing import Annotated, Any, Literal
+from contextlib import suppress
+from typing import Annotated, Any, Literal, Self
 
 import orjson
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
 from fogtable.core.position import MAX_COMMENT
+from fogtable.core.registry import find_game
 from fogtable.core.validation import AS_INTEGER, AS_NAME, Boolean, Integer
-from fogtable.server.calls import MAX_WAIT
+from fogtable.server.calls import MAX_WAIT, MINESWEEPER
 from fogtable.service.commands import MAX_BATCH
 from fogtable.service.lifecycle import MAX_BOTS, TableRequest
 from fogtable.service.lists import MAX_PAGE_SIZE, PAGE_SIZE
@@ -55,6 +58,10 @@ class Arguments(BaseModel):
             for name, value in data.items()
             if value is not None and not (value == "" and name in optional)
         }
+
+    def in_text_mode(self) -> Self:
+        """With any default that a model is better served by, and that no schema can state."""
+        return self
 
 
 class Start(Arguments):
@@ -107,13 +114,15 @@ class Cells(OneMove):
     cells: Annotated[list[Coordinates], _UNQUOTED] = Field(
         description=f'Up to {MAX_BATCH} cells, such as [{{"x": 3, "y": 4}}, {{"x": 5, "y": 0}}].'
     )
+    flags: Annotated[list[Coordinates], _UNQUOTED] = Field(
+        default=[], description="Mines to flag first, in the same form. No flag is taken off."
+    )
 
-    @field_validator("cells")
-    @classmethod
-    def _fit_a_batch(cls, cells: list[Coordinates]) -> list[Coordinates]:
-        if not 1 <= len(cells) <= MAX_BATCH:
-            raise ValueError(f"must list from 1 to {MAX_BATCH} cells, not {len(cells)}")
-        return cells
+    @model_validator(mode="after")
+    def _fit_a_batch(self) -> Self:
+        if not 1 <= (total := len(self.cells) + len(self.flags)) <= MAX_BATCH:
+            raise malformed(f"cells and flags must list from 1 to {MAX_BATCH} cells, not {total}.")
+        return self
 
 
 class Flag(OneCell):
@@ -171,10 +180,18 @@ class Create(TableRequest, Arguments):
     config: Annotated[Json | None, _UNQUOTED] = Field(
         default=None,
         description='For spy_alley: {"players": 2 to 6}. For minesweeper: {"preset"}, or {"width", '
-        '"height", "mines"}, with optional "first_click": "opening" and "no_guess": true.',
+        '"height", "mines"}, with optional "first_click" and "no_guess" as in user_start.',
     )
 
     @field_validator("turn_seconds", mode="before")
     @classmethod
     def _zero_is_blank(cls, seconds: Any) -> Any:
         return None if seconds in (0, "0") else seconds
+
+    def in_text_mode(self) -> Self:
+        config = {"first_click": "opening", **(self.config or {})}
+        with suppress(Rejected):  # a dense board has no room for an opening
+            if (game := find_game(self.kind)).kind == MINESWEEPER:
+                game.read_config(config)
+                return self.model_copy(update={"config": config})
+        return self

@@ -1,6 +1,6 @@
 """Answers put into words, from the caller's side and ending on what to do next."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from fogtable.core.registry import games
 from fogtable.server import calls
 from fogtable.server.briefing import briefing, has_grader, status_for
 from fogtable.server.http import Caller
-from fogtable.server.mcp.arguments import Coordinates
+from fogtable.service.lifecycle import TURN_SECONDS
 from fogtable.service.lists import MAX_PAGE_SIZE
 from fogtable.service.ratings import Entry
 from fogtable.service.snapshot import Snapshot
@@ -22,6 +22,7 @@ from fogtable.store.accounts import User
 from fogtable.store.table import Table
 
 _AXES = "x is the column and y is the row."
+_SCORE = "A score is the lowest win rate that the games support, at 95% confidence."
 
 
 class ToolResult(NamedTuple):
@@ -42,6 +43,7 @@ async def told(
     url = watch_url(caller, table.public_id)
     lines = (
         f"Watch at {url}" * link,
+        _terms(answer.body["game"]) * link,
         note,
         briefing(answer.snapshot, caller.slug),
         await _new_rank(caller, table),
@@ -67,20 +69,28 @@ def nothing_changed(x: int, y: int, shown: str) -> str:
     return f"Nothing changed: (x={x}, y={y}) shows {shown}. {_AXES} Choose another cell."
 
 
-def batch_note(cells: Sequence[Coordinates], results: Sequence[Json]) -> str:
-    statuses = Counter(result["status"] for result in results)
-    sentences = [f"Played {statuses['played']} of {count(len(cells), 'cell')}."]
-    if statuses["no_effect"]:
-        hint = "" if statuses["played"] else f" {_AXES}"
-        sentences.append(f"Already open by then: {statuses['no_effect']}.{hint}")
-    sentences += [
-        f"(x={cell.x}, y={cell.y}) was refused: {result['message']}"
-        for cell, result in zip(cells, results, strict=True)
-        if result["status"] == "refused"
-    ]
-    if statuses["skipped"]:
-        sentences.append(f"Not tried: the last {statuses['skipped']}.")
-    return " ".join(sentences)
+def batch_note(actions: Sequence[Json], answer: Json) -> str:
+    """A cell that an earlier one of the batch has opened is as open as any other."""
+    board, flags, shown, refusal, skipped = answer["game"]["board"], 0, [], "", 0
+    for action, result in zip(actions, answer["results"], strict=True):
+        x, y = action["x"], action["y"]
+        if result["status"] == "refused":
+            refusal = f"(x={x}, y={y}) was refused: {result['message']}"
+        elif result["status"] == "skipped":
+            skipped += 1
+        elif action["type"] == "flag":
+            flags += 1
+        else:
+            shown.append(f"(x={x}, y={y}) shows {board[y][x]}")
+    has_changed = any(result["status"] == "played" for result in answer["results"])
+    sentences = (
+        f"Nothing changed. {_AXES}" * (not has_changed),
+        f"Flagged {count(flags, 'cell')}." * bool(flags),
+        f"Now open: {', '.join(shown)}." * bool(shown),
+        refusal,
+        f"Not tried: the last {skipped}." * bool(skipped),
+    )
+    return " ".join(filter(None, sentences))
 
 
 def listed(page: Json, slug: str | None) -> ToolResult:
@@ -95,14 +105,26 @@ def _list_entry(game: Json, slug: str | None) -> str:
     seat = next((each["seat"] for each in game["seats"] if each["slug"] == slug), None)
     status = status_for(seat, game["status"], game["outcome"])
     entry = f"{game['public_id']}: {game['kind']}, {status}, {game['last_action_id']} moves"
-    return f"{entry}, free seats: {game['free_seats']}" if status == "waiting" else entry
+    if status != "waiting":
+        return entry
+    return f"{entry}, free seats: {game['free_seats']}. {_terms(game)}".rstrip()
+
+
+def _terms(game: Json) -> str:
+    """What a table's creator can set to the harm of those who join."""
+    terms = []
+    if game["seeded"] and len(game["seats"]) + game["free_seats"] > 1:
+        terms.append("The table's creator chose the seed, and so can know every secret.")
+    if (seconds := game["turn_seconds"]) < TURN_SECONDS:
+        terms.append(f"The clock is short: a seat that takes {seconds:g} s over a move forfeits.")
+    return " ".join(terms)
 
 
 async def _new_rank(caller: Caller, table: Table) -> str:
     if table.outcome and table.leaderboard and table.seat_of(caller.slug):
         with suppress(Rejected):  # the move is made, and must not be answered as a failure
             if entry := (await caller.node.ratings.of_user(caller.user)).get(table.leaderboard):
-                return f"Your standing on {standing_in_words(table.leaderboard, entry)}"
+                return f"Your standing on {standing_in_words(table.leaderboard, entry)} {_SCORE}"
     return ""
 
 
@@ -162,7 +184,7 @@ async def stats_of(caller: Caller, user: User) -> ToolResult:
         for (kind, name), made in sorted(examples.items(), key=lambda item: -len(item[1]))
     ]
     lines = [
-        "Standings:" if standings else "No standings: no rated game is finished.",
+        f"Standings. {_SCORE}" if standings else "No standings: no rated game is finished.",
         *(f"- {standing_in_words(*each)}" for each in standings.items()),
         f"Mistakes in the last {count(reviewed, 'finished game')}:{'' if mistakes else ' none.'}",
         *(f"- {_mistake_in_words(mistake)}" for mistake in mistakes),

@@ -36,8 +36,11 @@ class Tool:
 
     def read(self, arguments: Json, text_mode: bool) -> Arguments:
         given = read(self._adapter, arguments)
-        unset = self.text_defaults.keys() - given.model_fields_set if text_mode else ()
-        return given.model_copy(update={name: self.text_defaults[name] for name in unset})
+        if not text_mode:
+            return given
+        unset = self.text_defaults.keys() - given.model_fields_set
+        defaults = {name: self.text_defaults[name] for name in unset}
+        return given.model_copy(update=defaults).in_text_mode()
 
 
 INSTRUCTIONS = """\
@@ -87,13 +90,14 @@ async def game_open(caller: Caller, given: arguments.OneCell) -> ToolResult:
 @tool(arguments.Cells, plays=True)
 async def game_open_cells(caller: Caller, given: arguments.Cells) -> ToolResult:
     """Minesweeper: open many # cells in order, and get one board back. This is the way to play:
-    list every cell that you know is safe. It stops at a mine or a refusal, and what was opened
-    before stays open."""
-    actions = [{"type": "open", **cell.model_dump()} for cell in given.cells]
+    list every cell that you know is safe, and in flags every mine that you have found, so that
+    the board remembers them. It stops at a mine or a refusal, and what was done before stays."""
+    actions = [{"type": "flag", "flagged": True, **cell.model_dump()} for cell in given.flags]
+    actions += [{"type": "open", **cell.model_dump()} for cell in given.cells]
     actions[0]["comment"] = given.comment
     batch = {"actions": actions, "last_action_id": given.last_action_id}
     answer = await calls.batch(caller, given.public_id, batch, calls.MINESWEEPER)
-    return await told(caller, answer, results.batch_note(given.cells, answer.body["results"]))
+    return await told(caller, answer, results.batch_note(actions, answer.body))
 
 
 @tool(arguments.Flag, plays=True)

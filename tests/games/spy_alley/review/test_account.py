@@ -129,6 +129,7 @@ def test_a_free_guess_names_the_identity_held_then_although_it_is_swapped_away()
         "Seat 2 had bought nothing, so no purchase gave that away.",
         "Seat 2 took third place of 3, and still lacked 4 items.",
     ]
+    assert "the german spy, having taken that identity from seat 2, won" in game.seat(1)[2][0]
     assert game.seat(1)[2][1] == "Seat 1 had been the french spy until move 2."
     assert game.seat(3)[2][-2:] == [
         "The winner, seat 1, had shown no full german set by then.",

@@ -4,9 +4,9 @@ A view says where the viewer stands, what just happened and what they may send n
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from fogtable.core.english import listed
+from fogtable.core.english import count, listed
 from fogtable.core.game import Event
 from fogtable.games.spy_alley.rules.actions import (
     Action,
@@ -101,8 +101,7 @@ def describe(view: View) -> str:
     for spy in view.players:
         lines += _player(view, spy)
     if view.recent:
-        heading = "Your last action and since:" if view.seat else "Lately:"
-        lines.append(" ".join([heading, *map(sentence, view.recent)]))
+        lines += ["Your last action and since:" if view.seat else "Lately:", *_log(view)]
     if not isinstance(view.phase, GameOver):
         lines += [threat for spy in view.opponents if (threat := _threat(view, spy))]
     return "\n".join(lines + _prompt(view))
@@ -127,44 +126,60 @@ def _standing(view: View) -> str:
 def _player(view: View, spy: Spy) -> list[str]:
     mine = spy.seat == view.seat
     label = f"Seat {spy.seat}" + (" (you)" if mine else f" ({spy.identity})" * bool(spy.identity))
-    if not spy.active:
-        return [f"{label}: out."]
-    cards = f"{spy.move_card_count} (hidden)" if spy.move_card_count else "none"
+    clues = " ".join(f"{title}: {clue}." for title, clue in _clues(view, spy).items())
+    notes = [f"  {clues}"] if clues else []
+    if not spy.active:  # whoever put them out may have taken the identity that these point at
+        return [f"{label}: out.", *notes]
+    cards = count(spy.move_card_count, "move card")
     if spy.move_cards:
-        cards = ", ".join(map(str, spy.move_cards))
+        cards += f" (to move {listed(spy.move_cards, 'or')})"
     holdings = [
         f"{nation} {', '.join(kinds)}"
         for nation, items in SETS.items()
         if (kinds := [item.split()[1] for item in items if item in spy.equipment])
     ]
-    lines = [
-        f"{label}: on {place(spy.location)}, ${spy.money}. "
-        f"Move cards: {cards}. Wild cards: {spy.wild_cards}.",
+    return [
+        f"{label}: on {place(spy.location)}, with ${spy.money}, {cards} and "
+        f"{count(spy.wild_cards, 'wild card')}.",
         f"  Items: {'; '.join(holdings) or 'none'}.",
+        *notes,
     ]
-    if clues := _clues(view, spy):
-        lines.append("  " + " ".join(f"{title}: {clue}." for title, clue in clues.items()))
-    return lines
 
 
 def _clues(view: View, spy: Spy) -> dict[str, str]:
     dossier = spy.dossier
     clues = {
-        "Bought": _counts(dossier.habits.bought),
-        "Passed up": _counts(dossier.habits.passed_up),
+        "Items paid for so far": _counts(dossier.habits.bought),
+        "Offers passed up": _counts(dossier.habits.passed_up),
         "Took the alley with a full set": _counts(dossier.habits.headed_for),
         "Kept to the ring with a full set": _counts(dossier.habits.turned_away),
-        "Has called others": ", ".join(sorted(dossier.named)),
-        "Wrongly called": ", ".join(sorted(dossier.wrongly_called)),
+        "Has accused others of being": ", ".join(sorted(dossier.named)),
+        "Was wrongly accused of being": ", ".join(sorted(dossier.wrongly_called)),
         "Was offered the identity of": ", ".join(f"seat {seat}" for seat, _ in dossier.takeovers),
-        "Could be": "" if spy.identity else ", ".join(view.could_be(spy)),
+        "Could be": ", ".join(view.possible(spy.seat)) if spy.active and not spy.identity else "",
     }
     return {title: clue for title, clue in clues.items() if clue}
 
 
 def _counts(tally: Tally) -> str:
     counted = zip(NATIONALITIES, tally, strict=True)
-    return ", ".join(f"{nation} {count}" for nation, count in counted if count)
+    return ", ".join(f"{times} {nation}" for nation, times in counted if times)
+
+
+def _log(view: View) -> Iterator[str]:
+    """A line for each run of events that are one seat's doing."""
+    line: list[str] = []
+    actor = None
+    for event, following in zip(view.recent, [*view.recent[1:], None], strict=True):
+        if event["type"] == "die_rolled":  # it names nobody, and its roller is the next to act
+            roller = following.get("player_id") if following else view.phase.seat
+            event = {**event, "player_id": roller}
+        if line and event.get("player_id", actor) != actor:
+            yield "  " + " ".join(line)
+            line = []
+        actor = event.get("player_id", actor)
+        line.append(sentence(event))
+    yield "  " + " ".join(line)
 
 
 def _threat(view: View, spy: Spy) -> str | None:
@@ -194,9 +209,9 @@ def _prompt(view: View) -> list[str]:
     lines += [_offer(view, action) for action in actions]
     if isinstance(phase, StartOfTurn):
         seats = [spy.seat for spy in view.opponents]
-        lines.append(_accusation(seats, "If you are wrong, YOU are out"))
+        lines.append(_accusation(view, seats, "If you are wrong, YOU are out"))
     elif isinstance(phase, Eliminating):
-        lines.append(_accusation(list(phase.targets), "One guess at each, with no penalty"))
+        lines.append(_accusation(view, phase.targets, "One guess at each, with no penalty"))
     return lines
 
 
@@ -244,11 +259,15 @@ def _priced(items: Sequence[Item], prices: Mapping[Item, int]) -> str:
     return ", ".join(f'"{item}" ${prices[item]}' for item in items)
 
 
-def _accusation(seats: list[int], stakes: str) -> str:
-    nationalities = listed(map(json.dumps, NATIONALITIES), "or")
+def _accusation(view: View, seats: Sequence[int], stakes: str) -> str:
+    """Offers only the guesses that can be right."""
+    suspects: dict[str, list[int]] = {}
+    for seat in seats:
+        suspects.setdefault(listed(map(json.dumps, view.possible(seat)), "or"), []).append(seat)
+    choices = (f"SEAT is {listed(each, 'or')}, NAME is {names}" for names, each in suspects.items())
     return (
         '- {"player_action": "make_accusation", "target_player_id": SEAT, "nationality": NAME}'
-        f" -> SEAT is {listed(seats, 'or')}, NAME is {nationalities}. {stakes}."
+        f" -> {'; or '.join(choices)}. {stakes}."
     )
 
 
@@ -307,6 +326,8 @@ def sentence(event: Event, names: Mapping[int, str] | None = None) -> str:
 
     who = name("player_id")
     match event["type"]:
+        case "die_rolled" if event.get("player_id"):
+            return f"{who} rolled {event['number_rolled']}."
         case "die_rolled":
             return f"The die showed {event['number_rolled']}."
         case "move_card_used":

@@ -86,7 +86,10 @@ class View(NamedTuple):
         """Those of an opponent's `could_be` that leave every other opponent an identity too."""
         opponents = self.opponents
         index = opponents.index(self.players[seat - 1])
-        deals = product(*map(self.could_be, opponents))
+        choices = list(map(self.could_be, opponents))
+        if min(map(len, choices)) >= len(choices):  # nobody can be left without one
+            return choices[index]
+        deals = product(*choices)
         found = {deal[index] for deal in deals if len(set(deal)) == len(deal)}
         return [each for each in NATIONALITIES if each in found]
 
