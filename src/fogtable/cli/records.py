@@ -1,13 +1,17 @@
 """The commands that read a finished game: `fogtable verify`, `review` and `view`."""
 
+import asyncio
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import fogtable
+from fogtable.cli.database import Db, location
 from fogtable.cli.files import AsJson, for_terminal, print_json, read_json
-from fogtable.core.errors import malformed
+from fogtable.core.errors import Rejected, malformed
+from fogtable.core.game import Json
 from fogtable.core.record import is_record
 
 
@@ -64,18 +68,54 @@ def review(
 
 
 def view(
-    record: Annotated[Path, typer.Argument(help="A game record, or - for standard input.")],
-    out: Annotated[Path, typer.Option(metavar="FILE.html", help="Where to write the page.")],
+    record: Annotated[
+        Path, typer.Argument(help="A game record, - for standard input, or a finished game's id.")
+    ],
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE.html", help="Where to write the page.", show_default="GAME_ID.html"
+        ),
+    ] = None,
+    db: Db = None,
 ) -> None:
     """Write a game's replay, with its review and odds, as one HTML file that needs no server."""
     from fogtable.site.replay import replay_html
 
+    is_id = bool(re.fullmatch(r"g_\w{1,64}", str(record), re.ASCII)) and not record.is_file()
+    if not (out or is_id):
+        raise malformed("Say where to write the page, with --out FILE.html.")
+    out = out or record.with_suffix(".html")
     if out.resolve() == record.resolve():
         raise malformed(f"{out} is the record itself. Give --out another name.")
-    page = replay_html(read_json(record))
+    data = asyncio.run(_stored(str(record), location(db))) if is_id else read_json(record)
+    page = replay_html(data)
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_text(page, "utf-8")
     except OSError as error:
         raise malformed(f"Cannot write {out}: {error.strerror}.") from None
     print(f"Open {out.resolve().as_uri()}")
+
+
+async def _stored(public_id: str, database: str) -> Json:
+    from fogtable.runtime.workers import Workers
+    from fogtable.service.history import History, hosted_record
+    from fogtable.store import is_postgres, open_store
+
+    missing = Rejected(
+        "not_found", f"The database has no game {public_id}. Name its own with --db."
+    )
+    if not (is_postgres(database) or Path(database).expanduser().exists()):
+        raise missing  # to open it would make an empty one
+    store = await open_store(database)
+    try:
+        history = History(store, Workers())
+        latest = await history.latest(public_id)
+        if not latest.table.outcome:
+            raise Rejected("not_finished", f"{public_id} is not over, so its secrets are kept.")
+        return hosted_record(latest, await history.log(latest))
+    except Rejected as error:
+        raise (missing if error.code == "not_found" else error) from None
+    finally:
+        await store.close()

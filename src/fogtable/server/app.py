@@ -56,7 +56,8 @@ def create_app(settings: ServerSettings) -> ASGIApp:
             node.tables.observers.append(metrics.count_commit)
             _before_shutdown(node.feed.close)
             _calm_the_collector()
-            yield {"node": node, "settings": settings, "limits": Limits(settings.rate_limits)}
+            limits = Limits(settings.rate_limits, settings.is_private)
+            yield {"node": node, "settings": settings, "limits": limits}
 
     routes = [
         *PLAIN_ROUTES,

@@ -1,5 +1,6 @@
 """The calls that REST and MCP share. Each gives the game's snapshot and the API's answer."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
@@ -9,7 +10,7 @@ from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
 from fogtable.core.registry import find_game, games
 from fogtable.core.validation import read
-from fogtable.server.http import Caller
+from fogtable.server.http import Caller, while_connected
 from fogtable.service.commands import BatchRequest, Step
 from fogtable.service.lifecycle import TableRequest
 from fogtable.service.snapshot import Snapshot
@@ -93,12 +94,19 @@ async def state(caller: Caller, public_id: str, wait: float = 0) -> Answer:
 
     snapshot = await caller.node.history.latest(public_id)
     if wait and not is_ready(snapshot):
-        with caller.limits.stream(caller.address):
-            # A little under the limit, so that the answer itself arrives within it.
-            snapshot = await caller.node.feed.wait(
-                snapshot, is_ready, min(wait, MAX_WAIT - 0.5), caller.name
-            )
+        # A little under the limit, so that the answer itself arrives within it.
+        snapshot = await wait_for(caller, snapshot, is_ready, min(wait, MAX_WAIT - 0.5))
     return _game(caller, snapshot)
+
+
+async def wait_for(
+    caller: Caller, snapshot: Snapshot, ready: Callable[[Snapshot], bool], seconds: float
+) -> Snapshot:
+    """As `Feed.wait`, within the caller's limit, and given up if they hang up."""
+    with caller.limits.stream(caller.address):
+        async with while_connected(caller.request):
+            snapshot = await caller.node.feed.wait(snapshot, ready, seconds, caller.name)
+    return snapshot
 
 
 def rules(kind: str | None) -> Json:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
 from typing import Annotated, Any, NamedTuple
 
 import orjson
@@ -55,10 +56,14 @@ class Caller(NamedTuple):
         return limits
 
     @property
+    def settings(self) -> ServerSettings:
+        settings: ServerSettings = self.request.scope["state"]["settings"]
+        return settings
+
+    @property
     def base_url(self) -> str:
         """Where people reach this server, for links."""
-        settings: ServerSettings = self.request.scope["state"]["settings"]
-        return (settings.public_url or str(self.request.base_url)).rstrip("/")
+        return (self.settings.public_url or str(self.request.base_url)).rstrip("/")
 
     def retry(self, route: str, body: object = None) -> Retry | None:
         return Retry.of(header_of(self.request, b"idempotency-key"), self.user.slug, route, body)
@@ -141,6 +146,24 @@ async def read_object(request: Request) -> Json:
     if not isinstance(data, dict):
         raise malformed(f"The body must be a JSON object, not {quote(data)}.")
     return data
+
+
+@asynccontextmanager
+async def while_connected(request: Request) -> AsyncIterator[None]:
+    """Leaves the block if the caller hangs up. It is for waiting, and never for a write."""
+
+    async def watch() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        limit.reschedule(0)
+
+    with suppress(TimeoutError):
+        async with asyncio.timeout(None) as limit:
+            watching = asyncio.create_task(watch())
+            try:
+                yield
+            finally:
+                watching.cancel()
 
 
 def check_depth(data: Any, room: int = MAX_DEPTH) -> None:

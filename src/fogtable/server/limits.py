@@ -47,8 +47,9 @@ class Allowance:
 
 
 class Limits:
-    def __init__(self, enabled: bool) -> None:
+    def __init__(self, enabled: bool, is_private: bool) -> None:
         self._enabled = enabled
+        self._is_private = is_private
         self._by_caller = Allowance("requests", REQUESTS_PER_SECOND, BURST)
         self._by_address = Allowance(
             "requests from your address", 3 * REQUESTS_PER_SECOND, 3 * BURST
@@ -68,6 +69,10 @@ class Limits:
     @contextmanager
     def sign_up(self, address: str) -> Iterator[None]:
         """Counts a sign-up, unless it is refused."""
+        if self._is_private:
+            raise Rejected(
+                "forbidden", "This server is one agent's own. To sign up, run `fogtable serve`."
+            )
         if self._enabled:
             self._sign_ups.spend(address)
         try:

@@ -17,3 +17,5 @@ class ServerSettings:
     trusted_proxies: tuple[str, ...] = ()
     cors_origins: tuple[str, ...] = ()
     stateless_dialect: Literal["0.1", "0.2"] = "0.1"
+    is_private: bool = False
+    """The server inside `fogtable mcp`, which takes no sign-up and ends with its agent."""

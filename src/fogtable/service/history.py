@@ -1,7 +1,7 @@
 """Reading games as they are now, as they were at any version, and as a record."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import suppress
 
 from fogtable.core.errors import Rejected
@@ -56,7 +56,7 @@ class History:
 
     async def following(
         self, snapshot: Snapshot, until: int, reader: str
-    ) -> AsyncIterator[Snapshot]:
+    ) -> AsyncGenerator[Snapshot]:
         """Each version after `snapshot`, up to `until`."""
         async for page in self._pages(snapshot.table.public_id, snapshot.table.version, until):
             for entry in page:

@@ -4,7 +4,35 @@ import pytest
 
 from fogtable import Rejected
 from fogtable.server.mcp.server import describe
-from fogtable.server.mcp.tools import TOOLS
+from fogtable.server.mcp.tools import INSTRUCTIONS, TOOLS
+from fogtable.server.mcp.wire import LISTING
+
+
+def listing():
+    """`listing.json`, with a line for each tool."""
+
+    def lines(names, text_mode):
+        tools = (describe(name, text_mode) for name in names)
+        return ",\n".join(
+            f'"{tool.name}": {tool.model_dump_json(by_alias=True, exclude_none=True)}'
+            for tool in tools
+        )
+
+    variants = [name for name, tool in TOOLS.items() if tool.text_defaults]
+    return (
+        f'{{"instructions": {json.dumps(INSTRUCTIONS)},\n'
+        f'"tools": {{\n{lines(TOOLS, False)}\n}},\n'
+        f'"in_text_mode": {{\n{lines(variants, True)}\n}}}}\n'
+    )
+
+
+def test_the_listing_for_a_quick_start_is_up_to_date():
+    assert LISTING.read_text("utf-8") == listing(), f"Run python -m {__name__}"
+
+
+def test_the_start_of_the_instructions_is_enough_to_begin():
+    needed = "user_start", "game_open_cells", "column", "game_create", "game_act", "link to watch."
+    assert [words for words in needed if words not in INSTRUCTIONS[:250]] == []
 
 
 def values(schema):
@@ -21,6 +49,7 @@ def test_every_value_has_one_plain_type_and_no_tool_reaches_an_open_world(name):
         assert ("items" in schema) == (schema["type"] == "array")
     assert not any(word in json.dumps(tool.input_schema) for word in ("anyOf", "$ref", "null"))
     assert tool.annotations.open_world_hint is False
+    assert tool.title
 
 
 @pytest.mark.parametrize("name", TOOLS)
@@ -45,3 +74,7 @@ def test_no_seconds_for_a_turn_is_the_default_but_a_seed_of_zero_is_a_seed():
 def test_a_wait_may_be_sent_as_a_switch(sent, seconds):
     arguments = {"public_id": "g_1", "action": {}, "wait": sent}
     assert TOOLS["game_act"].read(arguments, text_mode=False).wait == seconds
+
+
+if __name__ == "__main__":
+    LISTING.write_text(listing(), "utf-8")

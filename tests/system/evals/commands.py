@@ -7,7 +7,7 @@ import sys
 import time
 from contextlib import redirect_stdout
 
-from fogtable.cli import app
+from fogtable.cli.commands import app
 
 
 def fogtable(*arguments):

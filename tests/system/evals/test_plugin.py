@@ -17,7 +17,7 @@ def play(view):
 """
 EACH_COMMAND = """
 import json, sys
-from fogtable.cli import app
+from fogtable.cli.commands import app
 for arguments in json.loads(sys.argv[1]):
     app(arguments, standalone_mode=False)
 """

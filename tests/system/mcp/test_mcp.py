@@ -9,6 +9,7 @@ from contextlib import AsyncExitStack
 
 import httpx2
 import pytest
+from mcp import MCPError
 
 from tests.playing import cells, plain_move
 from tests.servers import COMMAND, Server, environment, patched, run_command
@@ -122,6 +123,7 @@ async def test_without_a_token_only_a_spectators_tools_are_offered(server):
         assert offered == {
             "game_state",
             "game_wait",
+            "game_watch",
             "game_list",
             "game_rules",
             "game_review",
@@ -142,7 +144,9 @@ async def test_errors_say_how_to_fix_the_call(server):
         assert "you meant (x=20, y=3)" in await error_of(client, "game_open", **game, x=3, y=20)
         assert "takes: public_id" in await error_of(client, "game_open", **game, row=3, col=4)
         assert "whole number" in await error_of(client, "game_open", **game, x=True, y=4)
-        assert "game_open" in await error_of(client, "reveal", **game)
+        with pytest.raises(MCPError, match="game_open") as unknown:
+            await client.call_tool("reveal", game)
+        assert unknown.value.code == -32602
         await call(client, "game_act", **game, action='{"type": "open", "x": 3, "y": 3}')
         assert "Nothing changed" in (await call(client, "game_open", **game, x=3, y=3))[1]
 

@@ -178,7 +178,9 @@ _FORFEITS = {"resigned": "resigned", "timed_out": "ran out of time"}
 class _Account:
     def __init__(self, seat: int, steps: Sequence[Step], outcome: Outcome) -> None:
         self._seat, self._outcome = seat, outcome
-        self._steps = list(takewhile(lambda step: step.before.board.at(seat).active, steps))
+        self._steps: list[Step] = list(
+            takewhile(lambda step: step.before.board.at(seat).active, steps)
+        )
         self._last = self._steps[-1]
         self._player = self._last.before.board.at(seat)
         self._went_out = not self._last.after.board.at(seat).active

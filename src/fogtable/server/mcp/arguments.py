@@ -147,6 +147,11 @@ class Wait(OneGame):
     )
 
 
+class Watch(OneGame):
+    part: Literal["page", "heading", "frames", "frame", "odds", "review", "secrets"] = "heading"
+    version: Annotated[int, Field(ge=0, lt=10**9), AS_INTEGER] = 0
+
+
 class Paging(Arguments):
     limit: Annotated[int, Field(ge=1, le=MAX_PAGE_SIZE), AS_INTEGER] = PAGE_SIZE
     cursor: str = Field(default="", description="The next_cursor of the page before.")

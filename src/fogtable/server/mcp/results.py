@@ -30,6 +30,8 @@ class ToolResult(NamedTuple):
     """For programs: the HTTP API's answer."""
     text: str
     """For models. It holds nothing that another player wrote."""
+    meta: Json | None = None
+    """For the App. Hosts keep it from their model."""
 
 
 def watch_url(caller: Caller, public_id: str) -> str:

@@ -7,7 +7,9 @@ from functools import cache, partial
 from typing import Any
 from urllib.parse import urlsplit
 
-from mcp import types
+from mcp import MCPError, types
+from mcp.server import apply_extensions
+from mcp.server.apps import Apps
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -21,8 +23,10 @@ from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
 from fogtable.core.validation import quote
 from fogtable.server.http import Caller, anonymous, check_depth, identify, read_bytes
-from fogtable.server.mcp.tools import INSTRUCTIONS, TOOLS
+from fogtable.server.mcp.results import ToolResult
+from fogtable.server.mcp.tools import APP_URI, INSTRUCTIONS, TOOLS
 from fogtable.server.settings import ServerSettings
+from fogtable.site.chat import app_html
 
 log = logging.getLogger(__name__)
 
@@ -43,26 +47,34 @@ def build_server(
     async def call_tool(
         context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        if params.name not in TOOLS:
+            message = f"There is no tool {quote(params.name)}. The tools are {', '.join(TOOLS)}."
+            raise MCPError(types.INVALID_PARAMS, message)
         try:
             return await call(context, params.name, params.arguments or {})
         except Rejected as error:
-            return result(error.to_json(), f"{error.code}: {error}", text_mode, failed=True)
+            return result(ToolResult(error.to_json(), f"{error.code}: {error}"), text_mode, True)
 
-    return Server(
+    server: Server[Any] = Server(
         "fogtable",
         version=fogtable.__version__,
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+    apps = Apps()
+    apps.add_html_resource(APP_URI, app_html(), title="A game, live", prefers_border=True)
+    apply_extensions(server, [apps])
+    return server
 
 
-def result(body: Json, text: str, text_mode: bool, *, failed: bool = False) -> types.CallToolResult:
+def result(answer: ToolResult, text_mode: bool, failed: bool = False) -> types.CallToolResult:
     """Where there is structured content, hosts give their model that and drop the text."""
     return types.CallToolResult(
-        content=[types.TextContent(text=text)],
-        structured_content=None if text_mode else {**body, "text": text},
+        content=[types.TextContent(text=answer.text)],
+        structured_content=None if text_mode else {**answer.body, "text": answer.text},
         is_error=failed,
+        _meta=answer.meta,
     )
 
 
@@ -79,7 +91,12 @@ def describe(name: str, text_mode: bool) -> types.Tool:
         read_only_hint=not tool.plays, destructive_hint=name == "game_end", open_world_hint=False
     )
     return types.Tool(
-        name=name, description=tool.description, input_schema=schema, annotations=hints
+        name=name,
+        title=tool.title,
+        description=tool.description,
+        input_schema=schema,
+        annotations=hints,
+        _meta=tool.ui and {"ui": tool.ui},
     )
 
 
@@ -163,8 +180,6 @@ async def _call(
 ) -> types.CallToolResult:
     if isinstance(caller := _caller(context), Rejected):
         raise caller
-    if name not in TOOLS:
-        raise malformed(f"There is no tool {quote(name)}. The tools are {', '.join(TOOLS)}.")
     tool = TOOLS[name]
     if tool.plays:
         caller = caller._replace(account=caller.user)
@@ -174,7 +189,7 @@ async def _call(
     except Rejected as error:
         raise malformed(f"{error} {name} takes: {', '.join(tool.takes.model_fields)}.") from None
     try:
-        return result(*await tool.run(caller, given), text_mode)
+        return result(await tool.run(caller, given), text_mode)
     except Rejected as error:
         if error.code == "unavailable":
             raise Rejected("unavailable", _OUTAGE) from None

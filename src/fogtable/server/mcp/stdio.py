@@ -11,10 +11,11 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import Any, cast
 
 import httpx2
 import uvicorn
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.stdio import stdio_server
 from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
@@ -22,6 +23,7 @@ from fogtable.core.errors import Rejected, damaged, misconfigured, unreachable
 from fogtable.core.game import Json
 from fogtable.server.calls import MAX_WAIT
 from fogtable.server.mcp.server import PLAIN_PATH, TEXT_PATH, Context, build_server
+from fogtable.server.mcp.wire import HANDSHAKE_VERSIONS, Wire
 from fogtable.server.run import listen, url_of, uvicorn_config
 from fogtable.server.settings import ServerSettings
 from fogtable.service.accounts import Accounts, new_token, read_name
@@ -32,7 +34,10 @@ _PATIENCE = 55
 _SLACK = _PATIENCE - MAX_WAIT
 _FIRST_PAUSE = 0.25
 _WAITING_TOOLS = ("game_act", "game_wait")
-_ACCEPT = "application/json, text/event-stream"
+_HEADERS = {
+    "Accept": "application/json, text/event-stream",
+    "MCP-Protocol-Version": HANDSHAKE_VERSIONS[-1],
+}
 
 
 class _Outage(Exception):
@@ -40,10 +45,10 @@ class _Outage(Exception):
 
 
 async def forward_stdio(
-    url: str, token: str | None, text_mode: bool, slug: str | None = None
+    wire: Wire, url: str, token: str | None, text_mode: bool, slug: str | None = None
 ) -> None:
     """Serves until standard input closes. `slug` is the default for `user_slug`."""
-    headers = {"Accept": _ACCEPT, **({"Authorization": f"Bearer {token}"} if token else {})}
+    headers = _HEADERS | ({"Authorization": f"Bearer {token}"} if token else {})
     is_local = httpx2.URL(url).host in ("127.0.0.1", "localhost", "::1")
     timeout = httpx2.Timeout(None, connect=5)
     http = httpx2.AsyncClient(
@@ -64,7 +69,7 @@ async def forward_stdio(
             ) from None
 
     server = build_server(call, lambda context: bool(token), text_mode)
-    async with http, stdio_server() as (reader, writer):
+    async with http, stdio_server(cast(Any, wire), cast(Any, wire)) as (reader, writer):
         await server.run(reader, writer, server.create_initialization_options())
 
 
@@ -98,6 +103,8 @@ def _result(response: httpx2.Response) -> types.CallToolResult:
         answer = response.json()
         if response.is_client_error:
             raise Rejected(answer["error"], answer["message"])
+        if "jsonrpc" in answer and "error" in answer:  # such as a tool that an older server lacks
+            raise MCPError(answer["error"]["code"], answer["error"]["message"])
         result = types.CallToolResult.model_validate(answer["result"])
         is_outage = result.is_error and answer["result"]["content"][0]["text"].startswith(
             "unavailable:"
@@ -112,7 +119,7 @@ def _result(response: httpx2.Response) -> types.CallToolResult:
 LOCAL_NAME = "Local agent"
 
 
-async def serve_locally(database: str, name: str | None, text_mode: bool) -> None:
+async def serve_locally(wire: Wire, database: str, name: str | None, text_mode: bool) -> None:
     name = LOCAL_NAME if name is None else read_name(name)
     token = _local_token(Path(default_location()).with_name("local-token"))
     if name != LOCAL_NAME:
@@ -124,10 +131,11 @@ async def serve_locally(database: str, name: str | None, text_mode: bool) -> Non
     finally:
         await store.close()
     listener = listen("127.0.0.1", 0)
-    server = uvicorn.Server(uvicorn_config(ServerSettings(database, rate_limits=False)))
+    settings = ServerSettings(database, rate_limits=False, is_private=True)
+    server = uvicorn.Server(uvicorn_config(settings))
     serving = asyncio.create_task(server.serve([listener]))
     try:
-        await forward_stdio(url_of(listener), token, text_mode)
+        await forward_stdio(wire, url_of(listener), token, text_mode)
     finally:
         while not server.started and not serving.done():
             await asyncio.sleep(0.01)

@@ -62,7 +62,7 @@ function showContact(isHeard) {
 }
 
 /** Frames as text, which takes far less room than a board of objects. The oldest make way. */
-class RecentFrames {
+export class RecentFrames {
   /** @type {Map<number, string>} */
   #frames = new Map();
   #characters = 0;
