@@ -37,6 +37,12 @@ from fogtable.service.node import run_node
 
 log = logging.getLogger(__name__)
 
+MCP_PATHS = (
+    *(f"/mcp{mode}{slash}" for mode in ("", "/text", "/chat") for slash in ("", "/")),
+    *("/authorize", "/consent", "/register", "/token", "/.well-known/oauth-authorization-server"),
+    *(f"/.well-known/oauth-protected-resource{resource}" for resource in ("", "/mcp/chat")),
+)
+
 
 def create_app(settings: ServerSettings) -> ASGIApp:
     exit_with_parent()
@@ -61,10 +67,7 @@ def create_app(settings: ServerSettings) -> ASGIApp:
 
     routes = [
         *PLAIN_ROUTES,
-        Route("/mcp", mcp),
-        Route("/mcp/", mcp),
-        Route("/mcp/text", mcp),
-        Route("/mcp/text/", mcp),
+        *(Route(path, mcp) for path in MCP_PATHS),
         StatelessRoute(workers, settings.stateless_dialect),
         Otherwise(_api()),
     ]

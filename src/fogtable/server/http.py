@@ -11,7 +11,7 @@ from fastapi.routing import APIRoute
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import BaseRoute, Match
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
@@ -132,6 +132,16 @@ async def read_bytes(request: Request, limit: int = MAX_BODY) -> bytes:
         if size <= limit and not message.get("more_body"):
             return b"".join(parts)
     raise Rejected("too_large", f"The body is larger than {limit // 1024} KiB.")
+
+
+def replaying(body: bytes, receive: Receive) -> Receive:
+    """For an app that reads a body which has been read already."""
+    unread = [{"type": "http.request", "body": body}]
+
+    async def replay() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return replay
 
 
 async def read_object(request: Request) -> Json:

@@ -13,6 +13,8 @@ from fogtable.core.errors import Rejected
 
 REQUESTS_PER_SECOND = 100
 BURST = 1000
+REGISTRATIONS = 300
+"""From one address in an hour. A chat registers anew for each of its users."""
 STREAMS_PER_ADDRESS = 200
 STREAMS_PER_NODE = 10_000
 
@@ -55,6 +57,9 @@ class Limits:
             "requests from your address", 3 * REQUESTS_PER_SECOND, 3 * BURST
         )
         self._sign_ups = Allowance("sign-ups from your address", per_second=30 / 3600, burst=30)
+        self._registrations = Allowance(
+            "new clients from your address", REGISTRATIONS / 3600, REGISTRATIONS
+        )
         self._streams: Counter[str] = Counter()
         self._open_streams = 0
 
@@ -65,6 +70,17 @@ class Limits:
             token = dict(scope["headers"]).get(b"authorization", b"")[len("Bearer") :].strip()
             self._by_caller.spend(hash(token) if token else address, count)
             self._by_address.spend(address, count)
+
+    def count_by_account(self, scope: Scope, slug: str) -> None:
+        """Moves a request from its address's count to its account's, for all limits from now on."""
+        self._by_address.refund(address_of(scope))
+        scope["counted_as"] = slug
+        if self._enabled:
+            self._by_caller.spend(slug)
+
+    def count_registration(self, address: str) -> None:
+        if self._enabled:
+            self._registrations.spend(address)
 
     @contextmanager
     def sign_up(self, address: str) -> Iterator[None]:
@@ -100,6 +116,8 @@ class Limits:
 
 def address_of(scope: Scope) -> str:
     """The caller's address. With IPv6, one subscriber has a whole /64."""
+    if account := scope.get("counted_as"):
+        return str(account)
     host: str = scope["client"][0] if scope.get("client") else "unknown"
     if ":" not in host:
         return host

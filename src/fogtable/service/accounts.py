@@ -47,7 +47,7 @@ class Accounts:
 
     async def adopt(self, token: str, name: str) -> None:
         """Makes an account for a token that the caller chose, unless it has one."""
-        if not await self._store.accounts.by_token(_digest(token)):
+        if not await self._store.accounts.by_token(digest(token)):
             with suppress(Conflict):
                 await self._add(User(new_id("u"), name), token, ())
 
@@ -63,14 +63,12 @@ class Accounts:
         if second != self._this_second:
             self._this_second, self._just_seen = second, {}
         seen = self._just_seen
-        user = seen.get(token) or await self._store.accounts.by_token(_digest(token))
+        user = seen.get(token) or await self._store.accounts.by_token(digest(token))
         if user is None:
             raise Rejected(
                 "invalid_token", "This server does not know that token. Get one at /users/new."
             )
-        if user.disabled:
-            raise Rejected("forbidden", "An admin has disabled this account.")
-        seen[token] = user
+        seen[token] = check_enabled(user)
         return user
 
     async def find(self, slug: str) -> User:
@@ -87,9 +85,15 @@ class Accounts:
     async def _add(self, user: User, token: str, also: Iterable[Statement]) -> NewUser:
         accounts = self._store.accounts
         await self._store.write(
-            *also, accounts.add(user), accounts.add_token(_digest(token), user.slug)
+            *also, accounts.add(user), accounts.add_token(digest(token), user.slug)
         )
         return NewUser(slug=user.slug, name=user.name, token=token)
+
+
+def check_enabled(user: User) -> User:
+    if user.disabled:
+        raise Rejected("forbidden", "An admin has disabled this account.")
+    return user
 
 
 def house_bot(name: str) -> User:
@@ -109,7 +113,7 @@ def read_name(value: object) -> str:
     return name
 
 
-def _digest(token: str) -> str:
+def digest(token: str) -> str:
     # A token has 256 random bits, so a slow password hash would add nothing.
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
@@ -145,9 +149,7 @@ class SignUp:
         return self._signed(f"{now()}.{secrets.token_hex(8)}")
 
     async def submit(self, name: object, form_token: object, website: object) -> NewUser:
-        if website not in (None, ""):
-            raise _refusal("Leave the website field empty.")
-        age, nonce = self._read(form_token)
+        age, nonce = self._read(form_token, website)
         # The form decides the slug, so that a repeat finds its account however late it comes.
         slug = f"u_{self._signature(nonce)[:16]}"
         if MIN_AGE <= age <= MAX_AGE:
@@ -156,12 +158,19 @@ class SignUp:
                 return await self._accounts.add(name, spend, slug=slug)
         if user := await self._store.accounts.by_slug(slug):
             raise AccountExists(user)
-        if age < MIN_AGE:
-            raise _refusal(f"Too quick. Send the form when it is {MIN_AGE // SECOND} seconds old.")
-        raise _refusal("This form has expired. Send a new one.")
+        raise _untimely(age)
 
-    def _read(self, form_token: object) -> tuple[int, str]:
+    async def sign_in(self, token: str, form_token: object, website: object) -> User:
+        """An account that exists, behind the same traps."""
+        age, _ = self._read(form_token, website)
+        if not MIN_AGE <= age <= MAX_AGE:
+            raise _untimely(age)
+        return await self._accounts.authenticate(token)
+
+    def _read(self, form_token: object, website: object) -> tuple[int, str]:
         """A token's age and nonce."""
+        if website not in (None, ""):
+            raise _refusal("Leave the website field empty.")
         token = form_token if isinstance(form_token, str) and form_token.isascii() else ""
         claim = token.rpartition(".")[0]
         if not hmac.compare_digest(token, self._signed(claim)):
@@ -174,6 +183,12 @@ class SignUp:
 
     def _signature(self, text: str) -> str:
         return hmac.digest(self._key, text.encode(), "sha256").hex()
+
+
+def _untimely(age: int) -> Rejected:
+    if age < MIN_AGE:
+        return _refusal(f"Too quick. Send the form when it is {MIN_AGE // SECOND} seconds old.")
+    return _refusal("This form has expired. Send a new one.")
 
 
 def _refusal(message: str) -> Rejected:

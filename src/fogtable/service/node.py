@@ -14,6 +14,7 @@ from fogtable.service.accounts import MAX_AGE, Accounts, Directory, SignUp
 from fogtable.service.analyses import Analyses
 from fogtable.service.budgets import DAILY_BYTES, Budgets
 from fogtable.service.feed import Feed
+from fogtable.service.grants import Grants
 from fogtable.service.heartbeat import BEAT_SECONDS
 from fogtable.service.history import History
 from fogtable.service.house import Baselines, Demo, House
@@ -36,6 +37,7 @@ class Node:
         self.accounts = Accounts(store)
         self.directory = Directory(store)
         self.signup = SignUp(store, self.accounts, form_key)
+        self.grants = Grants(store, form_key)
         self.lists = Lists(store)
         self.history = History(store, workers)
         self.analyses = Analyses(self.history, workers)
@@ -72,6 +74,7 @@ class Node:
         await self.store.write(
             self.store.matches.forget_receipts(now() - KEPT_FOR, limit=5000),
             self.store.accounts.forget_form_tokens(now() - 2 * MAX_AGE),
+            *self.store.oauth.forget_expired(),
         )
 
 

@@ -9,6 +9,7 @@ from fogtable.store.accounts import AccountStore, BudgetStore
 from fogtable.store.database import Database
 from fogtable.store.lists import ListStore
 from fogtable.store.matches import MatchStore, SealStore
+from fogtable.store.oauth import OAuthStore
 from fogtable.store.outages import OutageStore
 from fogtable.store.standings import StandingStore
 
@@ -21,6 +22,7 @@ class Store:
         self.write = database.write
         self.close = database.close
         self.accounts = AccountStore(database)
+        self.oauth = OAuthStore(database)
         self.matches = MatchStore(database)
         self.lists = ListStore(database)
         self.seals = SealStore(database)

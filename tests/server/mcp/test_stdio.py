@@ -2,6 +2,8 @@ import json
 
 import httpx2
 import pytest
+from mcp import MCPError
+from mcp_types.version import LATEST_HANDSHAKE_VERSION
 
 from fogtable.server.mcp import stdio
 
@@ -9,6 +11,20 @@ from fogtable.server.mcp import stdio
 def answer(text, failed=False):
     result = {"content": [{"type": "text", "text": text}], "isError": failed}
     return httpx2.Response(200, json={"jsonrpc": "2.0", "id": 1, "result": result})
+
+
+@pytest.mark.anyio
+async def test_a_servers_protocol_error_is_passed_on_and_not_tried_again():
+    error = {"jsonrpc": "2.0", "id": 1, "error": {"code": -32602, "message": "No such tool."}}
+    answers = [httpx2.Response(200, json=error)]
+
+    def serve(request):
+        assert request.headers["MCP-Protocol-Version"] == LATEST_HANDSHAKE_VERSION
+        return answers.pop()
+
+    async with httpx2.AsyncClient(transport=httpx2.MockTransport(serve)) as http:
+        with pytest.raises(MCPError, match="No such tool"):
+            await stdio._forward(http, "http://127.0.0.1/mcp", "game_watch", {})
 
 
 @pytest.mark.anyio

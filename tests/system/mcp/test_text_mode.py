@@ -55,7 +55,29 @@ async def play_a_game_of_each_kind(host):
 
 async def test_a_game_of_each_kind_from_the_readmes_line(tmp_path):
     async with over_stdio(command=readme_command(), HOME=tmp_path, XDG_DATA_HOME=tmp_path) as stdio:
-        await play_a_game_of_each_kind(Host(stdio))
+        await play_a_game_of_each_kind(host := Host(stdio))
+        (page,) = (await stdio.read_resource("ui://fogtable/game.html")).contents
+        assert page.mime_type == "text/html;profile=mcp-app"
+        running = game_in(await host("user_start"))
+        await host("game_end", **(ended := game_in(shown := await host("user_start"))))
+        assert len(await host("game_watch", **ended, part="page")) < 60
+        command = re.search("`fogtable (.*?)`", await host("game_review", **ended))[1]
+        private = link_in(shown).partition("/games")[0]
+        async with httpx2.AsyncClient(base_url=private, trust_env=False) as stranger:
+            as_form = {"data": {"name": "Eve"}, "headers": {"Accept": "text/html"}}
+            assert (await stranger.post("/users", json={"name": "Eve"})).status_code == 403
+            assert (await stranger.post("/users", **as_form)).status_code == 403
+            assert (await stranger.post("/register", json={})).status_code == 404
+
+    def view(*arguments):
+        home = {"HOME": tmp_path, "XDG_DATA_HOME": tmp_path}
+        return run_command(*arguments, env=home, cwd=tmp_path)
+
+    assert view(*command.split()).returncode == 0
+    assert "Local agent" in (tmp_path / f"{ended['public_id']}.html").read_text("utf-8")
+    assert "is not over" in view("view", running["public_id"]).stderr
+    assert "has no game" in view("view", ended["public_id"], "--db", "none.db").stderr
+    assert not (tmp_path / "none.db").exists()
 
 
 async def test_a_game_of_each_kind_over_http(server):

@@ -178,9 +178,7 @@ _FORFEITS = {"resigned": "resigned", "timed_out": "ran out of time"}
 class _Account:
     def __init__(self, seat: int, steps: Sequence[Step], outcome: Outcome) -> None:
         self._seat, self._outcome = seat, outcome
-        self._steps: list[Step] = list(
-            takewhile(lambda step: step.before.board.at(seat).active, steps)
-        )
+        self._steps = list(takewhile(lambda step: step.before.board.at(seat).active, steps))
         self._last = self._steps[-1]
         self._player = self._last.before.board.at(seat)
         self._went_out = not self._last.after.board.at(seat).active
@@ -247,10 +245,9 @@ class _Account:
         return f"{whose} did not single out {identity}: {mine}, against {rivals}."
 
     def _last_swap(self) -> Step | None:
-        for step in reversed(self._steps):
-            if step.before.board.at(self._seat).identity != self._player.identity:
-                return step
-        return None
+        seat, identity = self._seat, self._player.identity
+        before = [step for step in self._steps if step.before.board.at(seat).identity != identity]
+        return before[-1] if before else None
 
     def _swap(self) -> Iterator[str]:
         if step := self._last_swap():

@@ -15,16 +15,18 @@ from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.requests import Request
-from starlette.types import Message, Receive, Scope, Send
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 
 import fogtable
 from fogtable.core.action_schemas import inlined_schema
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
 from fogtable.core.validation import quote
-from fogtable.server.http import Caller, anonymous, check_depth, identify, read_bytes
+from fogtable.server.http import Caller, anonymous, check_depth, identify, read_bytes, replaying
 from fogtable.server.mcp.results import ToolResult
 from fogtable.server.mcp.tools import APP_URI, INSTRUCTIONS, TOOLS
+from fogtable.server.oauth.routes import CHAT_PATH, authorization_server, signed_in
 from fogtable.server.settings import ServerSettings
 from fogtable.site.chat import app_html
 
@@ -137,15 +139,19 @@ class McpEndpoint:
             yield
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope, receive)
-        scope["caller"] = await _identify(request)
+        request, path = Request(scope, receive), scope["path"].rstrip("/")
+        if path not in (PLAIN_PATH, TEXT_PATH, CHAT_PATH):
+            await authorization_server(scope, receive, send)
+            return
+        caller = await (signed_in if path == CHAT_PATH else _identify)(request)
+        if isinstance(caller, Response):
+            await caller(scope, receive, send)
+            return
+        scope["caller"] = caller
         # Read here, so that a body over the limit gets the same answer as on every other route.
-        unread = [{"type": "http.request", "body": await read_bytes(request)}]
-
-        async def replay() -> Message:
-            return unread.pop() if unread else await receive()
-
-        await self._managers[scope["path"].rstrip("/")].handle_request(scope, replay, send)
+        replay = replaying(await read_bytes(request), receive)
+        manager = self._managers[TEXT_PATH if path == CHAT_PATH else path]
+        await manager.handle_request(scope, replay, send)
 
 
 async def _identify(request: Request) -> Caller | Rejected:

@@ -48,7 +48,7 @@ async def forward_stdio(
     wire: Wire, url: str, token: str | None, text_mode: bool, slug: str | None = None
 ) -> None:
     """Serves until standard input closes. `slug` is the default for `user_slug`."""
-    headers = _HEADERS | ({"Authorization": f"Bearer {token}"} if token else {})
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
     is_local = httpx2.URL(url).host in ("127.0.0.1", "localhost", "::1")
     timeout = httpx2.Timeout(None, connect=5)
     http = httpx2.AsyncClient(
@@ -77,7 +77,7 @@ async def _forward(
     http: httpx2.AsyncClient, path: str, name: str, arguments: Json
 ) -> types.CallToolResult:
     """Tries again through a restart. The key keeps a move from being made twice."""
-    key, began = {"Idempotency-Key": uuid.uuid4().hex}, time.monotonic()
+    headers, began = {**_HEADERS, "Idempotency-Key": uuid.uuid4().hex}, time.monotonic()
 
     async def send() -> types.CallToolResult:
         # After a wait that was cut short, a second would outlast the host's patience.
@@ -85,7 +85,7 @@ async def _forward(
         params = {"name": name, "arguments": {**arguments, "wait": 0} if is_late else arguments}
         message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
         try:
-            return _result(await http.post(path, json=message, headers=key))
+            return _result(await http.post(path, json=message, headers=headers))
         except httpx2.TransportError as error:
             raise _Outage(type(error).__name__) from None
 

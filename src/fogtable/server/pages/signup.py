@@ -12,13 +12,13 @@ from fogtable.store.database import SECOND
 
 
 async def form(caller: Caller) -> Response:
-    return _form(caller)
+    return form_page(caller, "signup.html")
 
 
 async def submit(caller: Caller) -> Response:
     fields: dict[str, str] = {}
     try:
-        fields = _read_fields(await read_bytes(caller.request))
+        fields = read_fields(await read_bytes(caller.request))
         with caller.limits.sign_up(caller.address):
             user = await caller.node.signup.submit(
                 fields.get("name", ""), fields.get("form_token"), fields.get("website")
@@ -26,24 +26,27 @@ async def submit(caller: Caller) -> Response:
     except AccountExists as error:
         return _unstored(page(caller, "returning.html", error.status, user=error.user))
     except Rejected as error:
-        return with_retry_after(_form(caller, fields.get("name", ""), error), error)
+        return form_page(caller, "signup.html", fields.get("name", ""), error)
     return _unstored(page(caller, "welcome.html", 201, user=user))
 
 
-def _form(caller: Caller, name: str = "", error: Rejected | None = None) -> Response:
+def form_page(
+    caller: Caller, template: str, name: str = "", error: Rejected | None = None, **values: object
+) -> Response:
     response = page(
         caller,
-        "signup.html",
+        template,
         error.status if error else 200,
         form_token=caller.node.signup.form_token(),
         min_seconds=MIN_AGE / SECOND,
         name=name[:MAX_NAME],
         error=error,
+        **values,
     )
-    return _unstored(response)
+    return _unstored(with_retry_after(response, error) if error else response)
 
 
-def _read_fields(body: bytes) -> dict[str, str]:
+def read_fields(body: bytes) -> dict[str, str]:
     try:
         return dict(parse_qsl(body.decode(), errors="strict"))
     except ValueError:
