@@ -16,7 +16,11 @@ MODEL = "model:openai-api/local/player"
 
 def safest_cell(prompt):
     """Reads the board from a prompt, as a careful model would."""
-    rows = [line.split()[1:] for line in prompt.splitlines() if re.match(r"y=\d", line)]
+    rows = [
+        line.replace("|", " ").split()[1:]
+        for line in prompt.splitlines()
+        if re.match(r"y=\d", line)
+    ]
     width, mines = len(rows[0]), int(re.search(r"Mines: (\d+)", prompt)[1])
     risks = exact_odds(View(width, len(rows), mines, "".join(map("".join, rows)))).probabilities()
     _, cell = min((risk, cell) for cell, risk in enumerate(risks) if risk is not None)

@@ -25,6 +25,7 @@ from tests.system.mcp.host import Host, game_in, play_minesweeper
 from tests.system.site.looking import PHONE
 from tests.system.site.playing import act
 
+TALL_PHONE = {"width": 390, "height": 2200}  # a sandboxed frame is painted only within the window
 PAPER = {"light": "rgb(244, 241, 234)", "dark": "rgb(12, 19, 28)"}
 
 
@@ -109,7 +110,7 @@ def begin(new_page, chat_script):
     def begin(server, player, theme, name, **terms):
         # The system's theme is the other one, and must not count.
         other = {"light": "dark", "dark": "light"}[theme]
-        page = new_page(**PHONE, color_scheme=other, reduced_motion="reduce")
+        page = new_page(viewport=TALL_PHONE, color_scheme=other, reduced_motion="reduce")
         page.goto(f"{server.url}/healthz")
         page.add_script_tag(content=chat_script)
         call = {"token": player.token, "theme": theme, "name": name, "terms": terms}
@@ -126,7 +127,7 @@ def look(page, app, path):
     """Takes a screenshot, once the frame fits its content with no scrolling."""
     fits = "root => [root.scrollWidth - innerWidth, root.scrollHeight - innerHeight]"
     eventually(lambda: app.locator("html").evaluate(fits) == [0, 0])
-    page.screenshot(path=path, full_page=True)
+    page.screenshot(path=path, clip=page.locator("iframe").bounding_box())
 
 
 def in_both_themes(page, app, folder, name):
@@ -152,9 +153,10 @@ def test_the_app_follows_rated_minesweeper_to_its_review_and_has_no_odds_before(
     look(page, app, tmp_path / "minesweeper-live.png")
 
     during = page.evaluate("received.join()")
-    ada.post(f"{path}/end")
+    bottom = [{"type": "open", "x": x, "y": y} for y in range(15, 9, -1) for x in range(30)]
+    ada.post(f"{path}/batch", json={"actions": bottom}).raise_for_status()
     record = ada.get(f"{path}/record").json()
-    expect(app.locator("#moves").get_by_role("img", name="Opening")).to_be_attached()
+    expect(app.locator("#accuracy")).to_contain_text("graded moves")
     app.locator("#odds").click()
     eventually(lambda: '"probabilities"' in page.evaluate("received.join()"))
     assert not any(secret in during for secret in (record["seed"], '"probabilities"', ',"M"'))
@@ -180,6 +182,8 @@ def test_the_app_follows_spy_alley_to_its_review_and_has_no_identity_before(
         assert secret in page.evaluate("received.join()")
         assert secret not in during
     in_both_themes(page, app, tmp_path, "spy-alley")
+    app.locator("#standings").get_by_role("link", name="move 1").first.click()
+    expect(app.locator("#place")).to_have_text("Move 1")
 
 
 def test_a_plug_ins_game_shows_as_text_even_if_it_has_a_picture(begin, tmp_path):

@@ -66,7 +66,12 @@ function showPage({ html, base_url: server }) {
     const path = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href");
     if (!path) return;
     event.preventDefault();
-    if (path.startsWith("/")) ask("ui/open-link", { url: server + path }).catch(() => {});
+    if (path.startsWith("#")) {
+      location.replace(location.href.split("#")[0] + path);
+      dispatchEvent(new Event("hashchange")); // even if the address was this one already
+    } else {
+      ask("ui/open-link", { url: server + path }).catch(() => {});
+    }
   });
 }
 
