@@ -27,9 +27,11 @@ from fogtable.core.game import Json
 _LAST_MARKS = 16
 _MARKUP = r"[\s*_`]*+"
 _MARK = re.compile(
-    rf"(?P<firm>(?:(?<![A-Z])ANSWER|(?i:final[ _]answer)){_MARKUP}[:\uff1a]|(?i:<answer>))"
+    rf"(?P<firm>(?:(?<![A-Z])ANSWER|(?i:final[ _]answer)){_MARKUP}[:\uff1a]"
+    r"|(?i:<(?:final_)?answer>))"
     # These may be prose, as in "the reason for my answer: …", or a step of some arithmetic.
-    rf"|(?i:\banswer{_MARKUP}:|final answer(?: is\b:?)?)|(?=\\boxed\b)|<\|begin_of_box\|>"
+    rf"|(?i:\banswer{_MARKUP}(?:[:=-]|is\b:?|(?={{))|final answer(?: is\b:?)?|\bmy move:)"
+    r"|(?=\\boxed\b)|<\|begin_of_box\|>"
 )
 _ALTERNATIVE = re.compile(
     rf"(?:{DRESS}|\W|\b(?:and|or|else|alternatively|either)\b)*+", re.IGNORECASE
@@ -41,7 +43,7 @@ _HEDGE = re.compile(
 )
 _DOUBT = re.compile(
     r"\b(?:wait[,.!…—:]|hold on|hm+\b|scratch that|on second|correction|actually,)"
-    r"|(?:^|[.!?]\s)\s?no[,.!]",
+    r"|\binstead\b(?! of)|(?:^|[.!?]\s)\s?no[,.!]",
     re.IGNORECASE | re.MULTILINE,
 )
 _NUMBER = re.compile(r"\d*\.\d+|\d+")

@@ -16,21 +16,21 @@ MAX_ANSWER = 100_000
 _MAX_DEPTH = 16
 
 DRESS = (  # what may stand round an answer
-    r"[\s*_`$]|json5?\b|<\|\w+\|>|</?(?:answer|code|b|s|end_of_turn)>"
+    r"```[a-z]++(?=\r?\n)|[\s*_`$}\ufeff]|json5?\b|<\|\w+\|>|</?(?:(?:final_)?answer|code|b|s)>"
     r"|\\(?:[()\[\],;! ]|(?:quad|left|right|displaystyle)\b)"
 )
-LEAD = re.compile(rf"(?:{DRESS})*+", re.IGNORECASE)
-TAIL = re.compile(rf"(?:{DRESS}|[.!}})])*+", re.IGNORECASE)
+LEAD = re.compile(rf"""(?:{DRESS}|["'<({{](?={{))*+""", re.IGNORECASE)
+TAIL = re.compile(rf"""(?:{DRESS}|<end_of_turn>|[.!)>"'])*+""", re.IGNORECASE)
 _OBJECT = re.compile(r"""(?:\[\s*+)?\\?\{\s*+(?:\\text\{)?["'\u201c\u2018]?\w++\W{0,2}\s*+[:=]""")
 _TOKEN = re.compile(
     r"""(?P<text>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
     r"""|[\u201c\u2018][^\u2018-\u201d\n]*+[\u201d\u2019])|(?P<unclosed>["'])"""
-    r"|(?P<opens>\\?[{\[])|(?P<closes>\\?[}\]])|(?P<comment>//[^\n]*+)"
+    r"|(?P<opens>\\?[{\[])|(?P<closes>\\?[}\]])|(?P<comment>//[^\n]*+|/\*[^*]{0,500}+\*/)"
     r"|(?P<over>\d{1,9})\s*+/\s*+(?P<under>[1-9]\d{0,8})\b|(?P<percent>[\d.]{1,20})\s*+\\?%"
-    r"|(?P<colon>[:=])|[\w.+-]++|\S",
+    r"|(?P<colon>[:=])|(?P<word>[^\W\d]\w*+)|[\w.+-]++|\S",
     re.DOTALL,
 )
-_PYTHON = {"True": "true", "False": "false", "None": "null"}
+_CONSTANTS = {"true": "true", "false": "false", "null": "null", "none": "null"}
 _KIND = re.compile(r"""["']?(\w++)["']?(?:[\s,:*]|\b(?:the|cell|square|at)\b)*+""", re.IGNORECASE)
 _FIELD = re.compile(r"""[\s,]*+["']?([^\W\d]\w*+)["']?(?:\s*+[:=]\s*+|\s++(?=\d))""")
 _SCALAR = re.compile(r""""[^"\n]*+"|'[^'\n]*+'|-?\d++(?:\.\d++)?(?![\w/-])|[^\W\d]\w*+""")
@@ -125,7 +125,7 @@ def _read_field(text: str, at: int) -> tuple[Any, int] | None:
         return found if (found := _read_value(text, at))[0] is not None else None
     if not (scalar := _SCALAR.match(text, at)):
         return None
-    value = _parsed(_PYTHON.get(scalar[0], scalar[0]))
+    value = _parsed(_CONSTANTS.get(scalar[0].lower(), scalar[0]))
     return scalar[0] if value is None else value, scalar.end()
 
 
@@ -152,11 +152,13 @@ def _read_value(text: str, at: int) -> tuple[Any, int]:
                 piece = f"{token['percent']}e-2"
             case "text" if not piece.startswith(("'", '"')):
                 piece = f'"{piece[1:-1]}"'
+            case "word":
+                piece = _CONSTANTS.get(piece.lower(), f'"{piece}"')
             case "unclosed":
                 break
             case "comment":
                 continue
-        pieces.append(_PYTHON.get(piece, piece))
+        pieces.append(piece)
         if not names:
             return _parsed(" ".join(pieces)), token.end()
     return None, at + MAX_ANSWER
@@ -172,6 +174,8 @@ def _as_moves(value: Any, notation: Notation) -> list[Json] | None:
     match value:
         case {"answer": dict() | list() as inner}:
             return _as_moves(inner, notation)
+        case {"name": str(kind), "arguments": dict(fields)} if kind in notation.kinds:
+            return [notation.renamed(fields) | {notation.key: kind}]  # a tool call, sent as text
         case dict():
             return [notation.renamed(value)]
         case [_, *_] if all(isinstance(each, dict) for each in value):
