@@ -62,8 +62,9 @@ def _follow(title: str, bot: Weights, rival: Weights, course: Course, seed: int)
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("job", choices=["fit", "exploit"])
+    frozen = Path(str(WEIGHTS))
     parser.add_argument(
-        "--weights", type=Path, default=Path(str(WEIGHTS)), help="what fit writes and exploit reads"
+        "--weights", type=Path, default=frozen, help="what fit writes and exploit reads"
     )
     parser.add_argument(
         "--rival", type=Path, help="where fit keeps the reader it played, for exploit to start from"
@@ -77,6 +78,8 @@ def main(arguments: list[str] | None = None) -> None:
             path.is_file() or (given.job == "fit" and path.parent.is_dir() and not path.exists())
         ):
             parser.error(f"cannot use {path} as a file")
+        if given.job == "fit" and path.exists() and path.samefile(frozen):
+            parser.error("mastermind's own weights are frozen, so give fit --weights NEW_FILE")
     with threadpool_limits(1):  # each core has games of its own to learn from
         {"fit": fit, "exploit": exploit}[given.job](given.weights, given.rival, given.scale)
 

@@ -88,7 +88,13 @@ def test_one_command_fits_the_same_weights_on_any_number_of_cores(tmp_path, monk
 
 
 @pytest.mark.parametrize(
-    "wrong", [["fit", "--scale", "0"], ["fit", "--weights", "no/such"], ["exploit", "--rival", "x"]]
+    "wrong",
+    [
+        ["fit", "--scale", "0"],
+        ["fit", "--weights", "no/such"],
+        ["exploit", "--rival", "x"],
+        ["fit"],  # which would write over the frozen weights
+    ],
 )
 def test_a_wrong_argument_is_refused_before_any_training(wrong, capsys):
     with pytest.raises(SystemExit, match="2"):

@@ -193,6 +193,9 @@ class Evaluation:
         bots = suite.opponents or (bot_names(self.game)[0],)
         return replace(suite, config=config, opponents=(bots * others)[:others])
 
+    def check_entrants(self, agents: Sequence[str]) -> None:
+        """Raises `Rejected` if a tournament would not rank the agents of these names fairly."""
+
     # Refereeing
 
     def action_schemas(self) -> dict[str, Json]:

@@ -84,6 +84,7 @@ def plan_tournament(
             f"{'is' if len(names) == 1 else 'are'} {count(len(names), 'agent')}. "
             "Give --agent at least once for each seat."
         )
+    suite.evaluation.check_entrants([each.agent for each in plan.entrants])
     if options.get("cluster") is not None and not is_one_job(plan.agents):
         raise malformed("A tournament plays on a cluster only if all of its agents are bots.")
     if plan.games < (tables := count_tables(suite, len(names))):

@@ -9,6 +9,7 @@ from fogtable.evals.referee.dialogue import Reply
 from fogtable.evals.referee.trial import Trial
 from fogtable.evals.settings import new_settings
 from fogtable.evals.suites import find_suite
+from fogtable.games.spy_alley.bots.mastermind.judgement import WEIGHTS
 
 PINNED = {
     "beginner": "b93fb0f507941d81",
@@ -16,6 +17,7 @@ PINNED = {
     "expert": "c1b453c669ac4a13",
     "expert-classic": "f4fa05a9da81615e",
     "spy-alley": "85c801a4dc0bbea9",
+    "spy-alley-masters": "8d3e692684b99162",
 }
 
 
@@ -46,6 +48,11 @@ def digest(suite):
 @pytest.mark.parametrize("suite", PINNED)
 def test_the_deals_and_the_opponents_are_as_released(suite):
     assert digest(suite) == PINNED[suite]
+
+
+def test_the_masters_weights_are_as_released():
+    """A small change to them might alter none of the games above."""
+    assert sha256(WEIGHTS.read_text().strip().encode()).hexdigest()[:16] == "b68977f7cfec3a41"
 
 
 @pytest.mark.parametrize(("suite", "start"), [("beginner", 2), ("intermediate", 2), ("expert", 3)])

@@ -22,10 +22,12 @@ def test_a_table_is_as_large_as_asked_or_as_its_bots_need():
     assert [GAME.read_config(size).players for size in sizes] == [2, 5, 6]
 
 
-def test_only_a_game_against_three_bluffers_is_rated():
+def test_only_a_game_against_three_bluffers_or_three_masterminds_is_rated():
     config, leaderboard = GAME.rate({}, BLUFFERS)
     assert (config.players, leaderboard) == (4, "spy-alley")
-    for asked in [({}, []), ({}, ["random"] * 3), ({}, BLUFFERS * 2), ({"players": 5}, BLUFFERS)]:
+    assert GAME.rate({}, ["mastermind"] * 3) == (config, "spy-alley-masters")
+    mixed = ["mastermind", "bluffer", "bluffer"]
+    for asked in [({}, []), ({}, mixed), ({}, BLUFFERS * 2), ({"players": 5}, BLUFFERS)]:
         assert refusal(GAME.rate, *asked).status == 400
 
 

@@ -12,6 +12,8 @@ from collections import Counter
 import pytest
 
 from fogtable import Chance, Rejected, new_match, verify
+from fogtable.core.registry import find_game
+from fogtable.evals.api import plan_tournament
 from tests.servers import COMMAND
 from tests.system.evals.commands import evaluate, fogtable, record, results, wait_until
 from tests.system.evals.stand_in import KEY, fails, says, tokens
@@ -204,3 +206,18 @@ def text_for(played, seat, actions):
         position, _ = position.redo(move)
     twin = match.game.shuffle_secrets(position.state, seat, Chance("other secrets"))
     return match.game.text(match.game.view(twin, seat))
+
+
+@pytest.mark.parametrize(("masters", "others"), [(2, 2), (3, 2), (2, 5)])
+def test_several_masterminds_are_refused_beside_several_others(out, masters, others):
+    agents = ["--agent=Mastermind"] * masters + ["--agent=bluffer"] * others
+    with pytest.raises(Rejected, match="guard against the other players harder"):
+        fogtable("tournament", "--game", "spy_alley", *agents, "--out", out)
+    assert not out.exists()
+
+
+@pytest.mark.parametrize(("masters", "others"), [(3, 1), (1, 3), (2, 0)])
+def test_masterminds_that_can_bend_no_ranking_are_let_in(out, masters, others):
+    agents = ["mastermind"] * masters + ["bluffer"] * others
+    (plan,) = plan_tournament(agents, find_game("spy_alley"), out, {}, games=1)
+    assert [each.agent for each in plan.entrants] == agents

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 
+from fogtable.core.errors import malformed
 from fogtable.core.evaluation import Evaluation, Figures, Mistake, Refused, Section, Suite
 from fogtable.core.game import Json
 from fogtable.core.match import Match
@@ -22,10 +24,19 @@ class SpyAlleyEvaluation(Evaluation):
     blunders = BLUNDERS
 
     def suites(self) -> Sequence[Suite]:
-        opponents = ("bluffer",) * 3
+        table = partial(Suite, game=self.game, config={"players": 4}, max_moves=1000)
         return (
-            Suite("spy-alley", self.game, {"players": 4}, 1000, "detective", opponents=opponents),
+            table("spy-alley", baseline="detective", opponents=("bluffer",) * 3),
+            table("spy-alley-masters", baseline="mastermind", opponents=("mastermind",) * 3),
         )
+
+    def check_entrants(self, agents: Sequence[str]) -> None:
+        if 2 <= agents.count("mastermind") <= len(agents) - 2:
+            raise malformed(
+                "Several masterminds guard against the other players harder than against each "
+                "other, which would bend the others' ranking. Enter one at most, or give the "
+                "agents to fogtable eval --suite spy-alley-masters."
+            )
 
     def action_schemas(self) -> dict[str, Json]:
         # The wire format is one object for all the kinds, with every field optional.

@@ -28,8 +28,8 @@ from fogtable.games.spy_alley.views import text
 from fogtable.games.spy_alley.views.text import RULES, sentence
 from fogtable.games.spy_alley.views.view import View, dump_view, view_of
 
-_LEADERBOARD = "spy-alley"
-_RATED_OPPONENTS = ("bluffer",) * 3
+_RATED = {("bluffer",) * 3: "spy-alley", ("mastermind",) * 3: "spy-alley-masters"}
+"""The leaderboard for each set of opponents."""
 
 
 class SpyAlleyConfig(BaseModel):
@@ -52,11 +52,12 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View, Review]):
     requires_last_action_id = True
     picture = PICTURE
     evaluation = SpyAlleyEvaluation
-    leaderboards = MappingProxyType({_LEADERBOARD: ({"players": 4}, _RATED_OPPONENTS)})
+    leaderboards = MappingProxyType({name: ({"players": 4}, bots) for bots, name in _RATED.items()})
     demos = (
         ({"players": 4}, ("detective", "bluffer", "collector", "random")),
         ({"players": 4}, ("bluffer", "detective", "bluffer", "bluffer")),
         ({"players": 4}, ("random", "bluffer", "detective", "detective")),
+        ({"players": 4}, ("detective", "mastermind", "mastermind", "mastermind")),
     )
 
     def seats(self, config: SpyAlleyConfig) -> int:
@@ -145,11 +146,12 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View, Review]):
 
     def rate(self, config: Json, bots: Sequence[str]) -> tuple[SpyAlleyConfig, str]:
         chosen = self.read_config({"players": 4, **config})
-        if chosen.players != 4 or tuple(bots) != _RATED_OPPONENTS:
+        if chosen.players != 4 or tuple(bots) not in _RATED:
             raise malformed(
-                'A rated game has four players: you and "bots": ["bluffer", "bluffer", "bluffer"].'
+                'A rated game has four players: you and "bots": ["bluffer", "bluffer", "bluffer"], '
+                'or three of "mastermind".'
             )
-        return chosen, _LEADERBOARD
+        return chosen, _RATED[tuple(bots)]
 
     def read_action(self, state: State, data: Mapping[str, Any]) -> Action:
         return play.read_action(state.board, data)

@@ -24,7 +24,8 @@ from fogtable.games.spy_alley.bots.mastermind.features import (
 from fogtable.games.spy_alley.bots.mastermind.measures import Scorecards
 from fogtable.games.spy_alley.bots.mastermind.scorecards import Scorecard
 
-WEIGHTS = files(__package__) / "weights.json"
+WEIGHTS = files(__package__) / "frozen.json"
+"""A suite and a leaderboard are played against these. Other weights make a bot of another name."""
 BITS = 12
 """Weights and signals are multiples of 2 ** -BITS."""
 ONE = 1 << BITS
