@@ -17,13 +17,16 @@ from fogtable.core.errors import malformed, unreachable
 from fogtable.core.game import Json
 from fogtable.core.registry import find_game
 from fogtable.core.validation import quote
-from fogtable.evals.settings import DEFAULT_MAX_TOKENS
+from fogtable.evals.settings import DEFAULT_MAX_TOKENS, DEFAULT_MOVE_TIMEOUT
 
 if TYPE_CHECKING:
     from fogtable.evals.runner import Plan
     from fogtable.evals.runs.run import Run
 
-_AGENTS = "a bot, path/to/file.py:function, or model:PROVIDER/NAME"
+_AGENTS = (
+    "a bot, path/to/file.py:function, model:PROVIDER/NAME, host:claude, host:codex, host:gemini "
+    "(each may end in /MODEL), or command:LINE"
+)
 
 
 def _limit(meaning: str, default: str | bool = True) -> Any:
@@ -58,21 +61,26 @@ def _shared_options(
     ] = None,
     as_json: AsJson = False,
     concurrency: Annotated[
-        int | None, _limit("Games at once.", "every core; 8 for a model")
+        int | None, _limit("Games at once.", "every core; 8 for a model; 2 for a host or command")
     ] = None,
     retries: Annotated[
-        int | None, _limit("Further tries after an illegal move.", "3; 0 for a puzzle")
+        int | None,
+        _limit("Further tries after an illegal move or an early stop.", "3; 0 for a puzzle"),
     ] = None,
     max_moves: Annotated[int | None, _limit("Moves in one game.", "by suite")] = None,
     max_tokens: Annotated[
         int, _limit("Tokens in one whole game, which is then left unfinished.")
     ] = DEFAULT_MAX_TOKENS,
+    move_timeout: Annotated[
+        float, _limit("Seconds for a host or command to move, or its game is left unfinished.")
+    ] = DEFAULT_MOVE_TIMEOUT,
     budget: Annotated[
         str | None, _limit("Dollars for all the agents, counting what their folders have cost.")
     ] = None,
     tools: Annotated[bool, _for_models("Take moves as tool calls, or as text.")] = True,
     prompt: Annotated[
-        Path | None, _for_models("Replaces the system prompt.", metavar="FILE")
+        Path | None,
+        _for_models("Replaces the system prompt or rules.", metavar="FILE"),
     ] = None,
     history: Annotated[int, _for_models("Earlier turns to keep in the conversation.")] = 0,
     price: Annotated[

@@ -6,7 +6,7 @@ import re
 from collections.abc import Coroutine, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
-from pathlib import Path, PurePath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
@@ -14,11 +14,19 @@ from fogtable.core.english import count, listed
 from fogtable.core.errors import Rejected, malformed, unreachable
 from fogtable.core.game import AnyGame, Json
 from fogtable.core.validation import quote
+from fogtable.evals.agents.base import Agent
 from fogtable.evals.agents.finding import AgentName, find_agent
 from fogtable.evals.referee.seating import count_tables
 from fogtable.evals.runner import Plan, is_one_job, play_runs
 from fogtable.evals.runs.manifest import read_manifest
-from fogtable.evals.settings import MAX_GAMES, MODEL_PREFIX, Settings, new_settings, suite_of
+from fogtable.evals.settings import (
+    MAX_GAMES,
+    MODEL_PREFIX,
+    PROGRAM_PREFIXES,
+    Settings,
+    new_settings,
+    suite_of,
+)
 from fogtable.evals.suites import find_suite
 
 T = TypeVar("T")
@@ -56,11 +64,11 @@ def evaluate(
 def plan_runs(names: Sequence[AgentName], suite: str, out: Path, **options: Any) -> list[Plan]:
     """A run for each agent, on the same deals. Several have a folder each, under `out`."""
     if len(names) == 1:
-        return [_plan(names, suite, [out], **options)]
+        return [_plan(names, suite, out, **options)]
     if (out / "run.json").exists():
         raise malformed(f"{out} holds one run, and each agent needs its own. Give --out another.")
-    folders = [out / name for name in _folder_names(list(map(str, names)))]
-    whole = _plan(names, suite, folders, **options)
+    whole = _plan(names, suite, out, apart=True, **options)
+    folders = _folders(out, whole.agents)
     return [
         whole._replace(out=folder, agents=[agent], entrants=[settings])
         for folder, agent, settings in zip(folders, whole.agents, whole.entrants, strict=True)
@@ -74,7 +82,7 @@ def plan_tournament(
     with suppress(Rejected):
         game.read_config(sized := game.config_for(config, len(names)))
         config = sized
-    plan = _plan(names, f"{game.kind}/{game.kind}", [out], config=config, baseline=False, **options)
+    plan = _plan(names, f"{game.kind}/{game.kind}", out, config=config, baseline=False, **options)
     suite = suite_of(plan.entrants[0])
     if suite.seats == 1:
         raise malformed(f"{game.title} has one seat. Give its agents to fogtable eval.")
@@ -98,8 +106,9 @@ def plan_tournament(
 def _plan(
     names: Sequence[AgentName],
     suite: str,
-    folders: Sequence[Path],
+    out: Path,
     *,
+    apart: bool = False,
     games: int,
     seed: str | int | None = None,
     budget: float | None = None,
@@ -118,45 +127,58 @@ def _plan(
         _check_range("--concurrency", concurrency, MAX_CONCURRENCY)
     reaching = concurrency, cluster, model_args or {}, generate or {}, in_process
     agents = [find_agent(name, find_suite(suite), *reaching) for name in names]
+    folders = _folders(out, agents) if apart else [out]
     stored = [e for f in folders if (f / "run.json").is_file() for e in read_manifest(f).entrants]
     if seed is None and stored and find_suite(suite).evaluation.is_puzzle:
         seed = stored[0].seed  # Puzzles had another default once.
     entrants = [new_settings(suite=suite, seed=seed, **settings | each.identity) for each in agents]
-    shared = entrants[0]
-    for_models = model_args or generate or shared.prompt or shared.history or shared.price
-    if for_models and not any(each.is_model for each in entrants):
-        raise malformed(
-            f"-M, -G, --prompt, --history and --price are for {MODEL_PREFIX} agents only."
-        )
+    _check_used(entrants, bool(model_args or generate))
     kept = {each.agent: each.price for each in stored}
     for number, (agent, each) in enumerate(zip(agents, entrants, strict=True)):
         price = each.price or kept.get(each.agent) or agent.known_price
-        entrants[number] = each.model_copy(update={"price": price if each.is_model else None})
+        entrants[number] = each.model_copy(update={"price": price if each.has_tokens else None})
     if budget is not None:
-        _check_budget(budget, entrants)
-    return Plan(folders[0], agents, entrants, games, same_agent)
+        _check_budget(budget, agents, entrants)
+    return Plan(out, agents, entrants, games, same_agent)
 
 
-def _check_budget(budget: object, entrants: Sequence[Settings]) -> None:
+def _check_used(entrants: Sequence[Settings], has_arguments: bool) -> None:
+    shared = entrants[0]
+    if (has_arguments or shared.history) and not any(each.is_model for each in entrants):
+        raise malformed(f"-M, -G and --history are for {MODEL_PREFIX} agents only.")
+    if shared.price and not any(each.has_tokens for each in entrants):
+        raise malformed("--price is for models and hosts only.")
+    if shared.prompt and not any(each.is_model or each.is_program for each in entrants):
+        raise malformed("--prompt is for models, hosts and commands only.")
+
+
+def _check_budget(budget: object, agents: Sequence[Agent], entrants: Sequence[Settings]) -> None:
     if (
         isinstance(budget, bool)
         or not isinstance(budget, int | float)
         or not 0 < budget <= MAX_BUDGET
     ):
         raise malformed(f"--budget takes dollars, above 0 and up to {MAX_BUDGET:,}.")
-    if unpriced := [each.agent for each in entrants if each.is_model and not each.price]:
+    silent = [each for agent, each in zip(agents, entrants, strict=True) if not agent.reports_cost]
+    if commands := [each.agent for each in silent if each.is_program and not each.has_tokens]:
+        raise malformed(f"--budget cannot be kept, since {commands[0]} reports no tokens or cost.")
+    if unpriced := [each.agent for each in silent if each.has_tokens and not each.price]:
         raise malformed(
             f"--budget cannot be kept, since no price is known for {listed(unpriced)}. "
             "Give one with --price IN,OUT."
         )
 
 
+def _folders(out: Path, agents: Sequence[Agent]) -> list[Path]:
+    return [out / name for name in _folder_names([each.identity["agent"] for each in agents])]
+
+
 def _folder_names(agents: Sequence[str]) -> Iterator[str]:
     """Each depends on its agent alone, so that a later command may add or drop others."""
     taken = {"ranking.html"}
     for agent in agents:
-        is_model = agent.startswith(MODEL_PREFIX)
-        short = agent.removeprefix(MODEL_PREFIX) if is_model else PurePath(agent).name
+        has_prefix = agent.startswith((MODEL_PREFIX, *PROGRAM_PREFIXES))
+        short = agent.partition(":")[2] if has_prefix else agent
         stem = name = re.sub(r"[^\w.]+", "-", short.lower()).strip(".-")[-100:]
         for number in range(2, len(agents) + 2):
             name = f"{stem}-{number}" if name in taken else name

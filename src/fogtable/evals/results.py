@@ -1,9 +1,10 @@
 """What one game says about its players: a line of games.jsonl."""
 
+from operator import add, not_
 from typing import NamedTuple
 
 import orjson
-from pydantic import BaseModel, NonNegativeInt
+from pydantic import BaseModel, Field, NonNegativeFloat, NonNegativeInt
 
 from fogtable.core.evaluation import Figures, Share
 
@@ -18,13 +19,15 @@ class Spent(NamedTuple):
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
     """Both are parts of the input."""
+    reported_cost: float = 0
+    """Dollars, by a host's own account."""
 
     @property
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens
 
     def plus(self, other: "Spent") -> "Spent":
-        return Spent(*map(int.__add__, self, other))
+        return Spent(*map(add, self, other))
 
 
 class Result(Figures):
@@ -49,6 +52,9 @@ class Result(Figures):
     output_tokens: NonNegativeInt
     cache_read_tokens: NonNegativeInt | None = None
     cache_write_tokens: NonNegativeInt | None = None
+    reported_cost: NonNegativeFloat = Field(0, exclude_if=not_)
+    played_by: str | None = Field(None, exclude_if=not_)
+    """A host's version and models. Only a host's lines have these two."""
     baseline_won: bool | None = None
     baseline_luck_free: Share | None = None
     last_illegal_reply: str | None = None

@@ -18,7 +18,7 @@ from fogtable.evals.report.text import dollars
 from fogtable.evals.results import Finished
 from fogtable.evals.resuming import check_same_play
 from fogtable.evals.runs.run import Run, naming_faults, writing
-from fogtable.evals.settings import Settings
+from fogtable.evals.settings import Settings, cost_of
 
 RESUME = "Run the same command again to resume."
 
@@ -113,7 +113,8 @@ class _Sitting:
 
     def __init__(self, run: Run, agents: Sequence[Agent]) -> None:
         self.run, self.agents, self.is_stopped = run, agents, False
-        self._pace = max(agents, key=lambda agent: agent.patience)  # a model, if there is one
+        # A model or a program if there is one, and of those the one that bears least.
+        self._pace = max(agents, key=lambda agent: (agent.patience, -agent.lanes))
         self.lanes = asyncio.Semaphore(self._pace.lanes)
         self._failure: Failure | None = None
         self._failures_in_a_row = 0
@@ -134,7 +135,7 @@ class _Sitting:
     def cost(self, with_unfinished: bool = False) -> float:
         run = self.run
         parts = [*enumerate(run.spent), *(run.stored_replies() if with_unfinished else ())]
-        return sum(price.of(spent) for n, spent in parts if (price := run.entrants[n].price))
+        return sum(cost_of(spent, run.entrants[n].price) or 0 for n, spent in parts)
 
     def conclude(self) -> Played:
         self.run.save(in_order=self._is_cut_short and self._failure is not None)
@@ -170,7 +171,7 @@ def _look(sittings: Sequence[_Sitting], budget: Budget) -> tuple[int, str]:
     """For the progress line."""
     parts = []
     if budget.spent:
-        paying = [each for each in sittings if any(e.price for e in each.run.entrants)]
+        paying = [each for each in sittings if any(e.has_tokens for e in each.run.entrants)]
         parts.append(f"{dollars(budget.spent)} spent")
         if all(each.run.played for each in paying):
             likely = sum(each.cost() * each.run.games / each.run.played for each in paying)

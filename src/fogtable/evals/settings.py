@@ -16,11 +16,13 @@ from fogtable.evals.suites import find_suite, stored_name
 
 MAX_GAMES = 10_000_000
 MAX_PROMPT = 100_000
-MODEL_PREFIX = "model:"
+MODEL_PREFIX, HOST_PREFIX, COMMAND_PREFIX = "model:", "host:", "command:"
+PROGRAM_PREFIXES = HOST_PREFIX, COMMAND_PREFIX
 CALLABLE = "callable"
 """The fingerprint of a function that has no file. It is known by its moves alone."""
 DEFAULT_RETRIES = 3
 DEFAULT_MAX_TOKENS = 5_000_000
+DEFAULT_MOVE_TIMEOUT = 1200
 
 Dollars = Annotated[float, Field(ge=0, le=10**6)]
 
@@ -43,12 +45,18 @@ class Price(NamedTuple):
         return (self.input * spent.input_tokens - less + self.output * spent.output_tokens) / 10**6
 
 
+def cost_of(spent: Spent, price: Price | None) -> float | None:
+    """A price comes before a host's own account, since only the user gives a host one."""
+    return price.of(spent) if price else spent.reported_cost or None
+
+
 class Settings(BaseModel, frozen=True):
     """One entrant's. The entrants of a tournament differ only in the agent's own part."""
 
     agent: str
     fingerprint: str | None = None
-    """A digest of a function's file, or of a model's arguments, which may hold secrets."""
+    """A digest of a function's or a command's files, or of a model's arguments, which may hold
+    secrets. A host's is its version."""
     imports: str | None = None
     """A digest of the user's modules that a function's file imports. 0.1.0 kept none."""
     suite: str
@@ -61,17 +69,27 @@ class Settings(BaseModel, frozen=True):
     retries: Annotated[int, Field(ge=0, le=100)] = DEFAULT_RETRIES
     max_moves: Annotated[int, Field(ge=1, le=MAX_MOVES)]
     max_tokens: Annotated[int, Field(ge=1, le=10**12)] = DEFAULT_MAX_TOKENS
+    move_timeout: Annotated[float, Field(gt=0, le=10**6)] = DEFAULT_MOVE_TIMEOUT
+    """Seconds, for a host or a command."""
     tools: bool = True
     prompt: Annotated[str, Field(max_length=MAX_PROMPT)] | None = None
     history: Annotated[int, Field(ge=0, le=1000)] = 0
     generate: Json = {}
     """A model's sampling options."""
     price: Price | None = None
-    """It decides no result, and nor does `max_tokens`, so these may be changed later."""
+    """It decides no result, and nor do `max_tokens` and `move_timeout`, so these may change."""
 
     @property
     def is_model(self) -> bool:
         return self.agent.startswith(MODEL_PREFIX)
+
+    @property
+    def is_program(self) -> bool:
+        return self.agent.startswith(PROGRAM_PREFIXES)
+
+    @property
+    def has_tokens(self) -> bool:
+        return self.agent.startswith((MODEL_PREFIX, HOST_PREFIX))
 
 
 def new_settings(

@@ -1,4 +1,4 @@
-"""What the runner needs of any agent: a bot, a function or a model."""
+"""What the runner needs of any agent: a bot, a function, a model or a program."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
@@ -11,7 +11,7 @@ from fogtable.evals.referee.dialogue import Reply, Turn
 from fogtable.evals.referee.trial import Trial
 from fogtable.evals.results import Spent
 from fogtable.evals.runs.run import GameFiles
-from fogtable.evals.settings import Price
+from fogtable.evals.settings import Price, cost_of
 
 _MAX_SUMMARY = 300
 
@@ -42,7 +42,7 @@ class Account(NamedTuple):
             )
 
     def charge(self, spent: Spent) -> None:
-        self.budget.spent += self.price.of(spent) if self.price else 0
+        self.budget.spent += cost_of(spent, self.price) or 0
 
 
 class Agent(ABC):
@@ -53,6 +53,7 @@ class Agent(ABC):
     patience = 1
     """How many games may fail in a row before the run stops."""
     known_price: Price | None = None
+    reports_cost = False
 
     @property
     def status(self) -> str:

@@ -1,5 +1,6 @@
-"""From what `--agent` says to an agent. A model's libraries, and Dask, load only if asked for."""
+"""From what `--agent` says to an agent. Inspect, MCP and Dask load only if asked for."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from fogtable.core.validation import checked_text, quote
 from fogtable.evals.agents.base import Agent
 from fogtable.evals.agents.local import BotAgent, CallableAgent, FunctionAgent
 from fogtable.evals.agents.pools import OneThread, Pool, Processes
-from fogtable.evals.settings import MODEL_PREFIX
+from fogtable.evals.settings import COMMAND_PREFIX, HOST_PREFIX, MODEL_PREFIX, PROGRAM_PREFIXES
 
 AgentName = str | Callable[..., Any]
 
@@ -33,12 +34,14 @@ def find_agent(
 
     if callable(name):
         return CallableAgent(name, pool(OneThread()))
-    if checked_text(name, "The agent", 1000).startswith(MODEL_PREFIX):
+    if checked_text(name, "The agent", 1000).startswith((MODEL_PREFIX, *PROGRAM_PREFIXES)):
         if cluster is not None:
             raise malformed(
-                "--cluster is for bots and functions. A model's games only wait for its "
-                "provider, so raise --concurrency instead."
+                "--cluster is for bots and functions. The games of a model or a program only "
+                "wait for it, so raise --concurrency instead."
             )
+        if name.startswith(PROGRAM_PREFIXES):
+            return _program(name, concurrency)
         return _model(name, concurrency, model_args, generate)
     file, _, function = name.rpartition(":")
     if file.endswith(".py"):
@@ -48,7 +51,8 @@ def find_agent(
         return BotAgent(bot, pool(OneThread() if here else Processes(concurrency)))
     raise malformed(
         f"The agent must be a bot for {suite.name} ({', '.join(bots)}), "
-        f"path/to/file.py:function or {MODEL_PREFIX}PROVIDER/NAME, not {quote(name)}."
+        f"path/to/file.py:function, {MODEL_PREFIX}PROVIDER/NAME, {HOST_PREFIX}NAME or "
+        f"{COMMAND_PREFIX}LINE, not {quote(name)}."
     )
 
 
@@ -60,6 +64,18 @@ def _model(name: str, concurrency: int | None, model_args: Json, generate: Json)
             raise
         raise misconfigured("Models need the llm extra: make install EXTRAS=llm") from None
     return ModelAgent(name, concurrency, model_args, generate)
+
+
+def _program(name: str, concurrency: int | None) -> Agent:
+    from fogtable.evals.agents.programs.agent import ProgramAgent
+    from fogtable.evals.agents.programs.command import Command
+    from fogtable.evals.agents.programs.hosts import find_host
+
+    if os.name != "posix":
+        raise misconfigured("Hosts and commands need process groups. On Windows, use WSL.")
+    rest = name.partition(":")[2]
+    program = find_host(rest) if name.startswith(HOST_PREFIX) else Command(rest)
+    return ProgramAgent(program, concurrency)
 
 
 def _cluster(address: str, concurrency: int | None) -> Pool:

@@ -5,7 +5,6 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from functools import reduce
 from itertools import chain
-from zlib import crc32
 
 from inspect_ai.model import (
     ChatMessage,
@@ -23,7 +22,14 @@ from fogtable.evals.agents.provider import Provider, Response
 from fogtable.evals.referee.dialogue import Reply, Turn, excerpt
 from fogtable.evals.referee.trial import Trial
 from fogtable.evals.results import Spent
-from fogtable.evals.runs.exchanges import Exchange, Message, StoredReply, ToolCall, read_replies
+from fogtable.evals.runs.exchanges import (
+    Exchange,
+    Message,
+    StoredReply,
+    ToolCall,
+    read_replies,
+    turn_name,
+)
 from fogtable.evals.runs.jsonl import append
 from fogtable.evals.runs.run import GameFiles
 
@@ -61,7 +67,8 @@ class ModelPlayer:
 
     async def __call__(self, turn: Turn) -> Reply:
         """The model's reply. If the provider gives none, this raises `AgentFailed`."""
-        prompt, name = ChatMessageUser(content=self._dialogue.prompt(turn)), self._name(turn)
+        prompt = ChatMessageUser(content=self._dialogue.prompt(turn))
+        name = turn_name(self._game, turn)
         attempts = self._stored.pop(name, [])
         failures = 0
         while not attempts or self._is_void(attempts[-1]):
@@ -152,11 +159,6 @@ class ModelPlayer:
             for c in reply.tool_calls or []
         ]
         self._history.append([prompt, reply, *results])
-
-    def _name(self, turn: Turn) -> str:
-        """Names the position too, so that a reply is never replayed on a board it did not see."""
-        view = json.dumps(self._game.dump_view(turn.view), sort_keys=True)
-        return f"{turn.number}/{crc32(view.encode()):08x}"
 
 
 def _total(attempts: list[StoredReply]) -> Spent:

@@ -71,6 +71,10 @@ class Reply(NamedTuple):
     text: str = ""
     spent: Spent = Spent(calls=1)
     is_cut_off: bool = False
+    is_batch: bool = False
+    """It may hold several moves, whatever the run's setting."""
+    quits: bool = False
+    """Its player will not go on, and loses."""
 
 
 Player = Callable[[Turn], Reply]
@@ -106,6 +110,12 @@ class Dialogue:
         return f"{game.rules}\n{task}"
 
     def prompt(self, turn: Turn) -> str:
+        if self._evaluation.is_puzzle:
+            return self.situation(turn)
+        how = self._by_tool if self._settings.tools else self._how_to_mark()
+        return f"{self.situation(turn)}\n\n{how}"
+
+    def situation(self, turn: Turn) -> str:
         """The position, and what went wrong with any earlier replies to it."""
         parts = [self._game.text(turn.view)]
         if owes_form(self._evaluation, self._settings, turn.refused):
@@ -117,8 +127,6 @@ class Dialogue:
         if turn.refused:
             tries = self._settings.retries + 1 - len(turn.refused)
             parts.append(f"Tries left before you lose the game: {tries}.")
-        if not self._evaluation.is_puzzle:
-            parts.append(self._by_tool if self._settings.tools else self._how_to_mark())
         return "\n\n".join(parts)
 
     def read(self, text: str, calls: Sequence[Call] = (), is_cut_off: bool = False) -> Reply:

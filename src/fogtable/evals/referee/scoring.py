@@ -33,6 +33,7 @@ def result_of(trial: Trial, seat: int, baseline: Trial | None = None) -> Result:
             index=trial.index,
             seat=seat,
             stopped_by=agent.stopped_by,
+            played_by=agent.played_by,
             moves=agent.moves,
             illegal_moves=agent.illegal_moves,
             last_illegal_reply=refusal.shown() if refusal else None,

@@ -41,6 +41,7 @@ class Conduct:
     illegal_moves: int = 0
     spent: Spent = field(default_factory=Spent)
     stopped_by: str | None = None
+    played_by: str | None = None
     refused: list[Refusal] = field(default_factory=list)
     """Since its last legal move."""
     last_refused: Refusal | None = None
@@ -94,6 +95,9 @@ class Trial:
     def submit(self, reply: Reply) -> None:
         """Plays the reply to `turn()`, or notes why it cannot be played."""
         seat = self.to_move
+        if reply.quits:
+            self.stop(seat, "quit")
+            return
         agent = self.agents[seat]
         agent.replies += 1
         agent.spent = agent.spent.plus(reply.spent)
@@ -139,9 +143,9 @@ class Trial:
 
     def _play(self, seat: int, reply: Reply) -> Refusal | None:
         """Plays the moves in order, up to the first that is refused. What was played stays."""
-        most = MAX_BATCH if self.settings.batch else 1
+        most = MAX_BATCH if self.settings.batch or reply.is_batch else 1
         if not 0 < len(reply.actions) <= most:
-            wanted = f"from 1 to {most} moves" if self.settings.batch else "one move"
+            wanted = f"from 1 to {most} moves" if most > 1 else "one move"
             problem = reply.problem or f"It holds {len(reply.actions)} moves. Send {wanted}."
             return Refusal(None, reply.text, problem, is_of_form=not reply.is_cut_off)
         agent, faced, text = self.agents[seat], self.match.position, reply.text

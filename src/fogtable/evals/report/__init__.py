@@ -14,6 +14,7 @@ from fogtable.evals.report.games import Games
 from fogtable.evals.report.pages import write_page
 from fogtable.evals.results import Result
 from fogtable.evals.runs.run import Run
+from fogtable.evals.settings import cost_of
 from fogtable.evals.statistics.tally import Tally, finest_measure, score_in
 
 _COLUMNS = (
@@ -98,7 +99,7 @@ class _Spreadsheet:
 
     def add(self, entrant: int, result: Result) -> None:
         settings = self._run.entrants[entrant]
-        cost = settings.price.of(result.spent) if settings.price else None
+        cost = cost_of(result.spent, settings.price)
         who = [entrant + 1, settings.agent] * self._run.is_tournament
         self._rows.writerow(map(_cell, [*map(result.figure, self._columns), cost, *who]))
 

@@ -55,6 +55,8 @@ def cautions(summaries: Sequence[Json]) -> Iterator[str]:
     for cap, option in _CAPS.items():
         if capped := sum(each["stopped"].get(cap, 0) for each in summaries):
             yield f"Stopped by {option}, and counted as lost: {count(capped, 'game')}."
+    if quits := sum(each["stopped"].get("quit", 0) for each in summaries):
+        yield f"Lost because the agent kept stopping before the end: {count(quits, 'game')}."
     if cut_off := sum(each["cut_off"] or 0 for each in summaries if each["illegal_moves"]):
         yield (
             f"Replies cut off: {cut_off:,}. One that meets a limit of yours is an illegal move, so "
@@ -138,6 +140,8 @@ def _conduct(summary: Json) -> Iterator[Figure]:
         yield Figure("Tokens", f"{spent:,}", remark)
     if (cost := summary["cost"]) is not None:
         yield Figure("Cost", dollars(cost), "")
+    for host, games in summary.get("played_by", {}).items():
+        yield Figure("Games by host", f"{games:,}", host)
 
 
 def noun(evaluation: Evaluation) -> str:

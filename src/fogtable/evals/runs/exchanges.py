@@ -2,14 +2,17 @@
 twice, and all that was said.
 """
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
-from fogtable.core.game import Json
+from fogtable.core.game import AnyGame, Json
+from fogtable.evals.referee.dialogue import Turn
 from fogtable.evals.results import Spent
 from fogtable.evals.runs.jsonl import read_lines
 
@@ -30,6 +33,7 @@ class StoredReply(NamedTuple):
     """The whole reply, in Inspect's form, if later prompts repeat it."""
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
+    reported_cost: float = 0
 
     @property
     def spent(self) -> Spent:
@@ -37,6 +41,12 @@ class StoredReply(NamedTuple):
 
 
 _REPLY = TypeAdapter(tuple[str, StoredReply])
+
+
+def turn_name(game: AnyGame, turn: Turn) -> str:
+    """Names the position too, so that a reply is never replayed on a board it did not see."""
+    view = json.dumps(game.dump_view(turn.view), sort_keys=True)
+    return f"{turn.number}/{crc32(view.encode()):08x}"
 
 
 def read_replies(path: Path) -> Iterator[tuple[str, StoredReply]]:

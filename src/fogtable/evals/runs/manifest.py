@@ -11,11 +11,11 @@ from fogtable import __version__
 from fogtable.core.english import count
 from fogtable.core.errors import damaged, malformed
 from fogtable.evals.runs.jsonl import checked, parse, write
-from fogtable.evals.settings import CALLABLE, MAX_GAMES, Settings
+from fogtable.evals.settings import CALLABLE, HOST_PREFIX, MAX_GAMES, Settings
 from fogtable.evals.suites import stored_name
 
 _MAX_BYTES = 2**26
-_MAY_CHANGE = {"fingerprint", "imports", "price", "max_tokens"}
+_MAY_CHANGE = {"fingerprint", "imports", "price", "max_tokens", "move_timeout"}
 
 
 class _Format(NamedTuple):
@@ -112,7 +112,9 @@ def _check_unchanged(folder: Path, stored: Settings, asked: Settings, same_agent
         )
     if asked.fingerprint == CALLABLE and stored.fingerprint:  # Older folders hold a digest.
         return
-    if stored.fingerprint != asked.fingerprint:
+    if stored.fingerprint != asked.fingerprint and asked.agent.startswith(HOST_PREFIX):
+        subject = f"The host, which was {stored.fingerprint} and is {asked.fingerprint}, has"
+    elif stored.fingerprint != asked.fingerprint:
         subject = "The agent's file or model arguments have"
     elif stored.imports not in (None, asked.imports):
         subject = "A module that the agent's file imports has"

@@ -3,8 +3,8 @@
 run.json             the format's version, the settings, and how many games were asked for
 games.jsonl          a game a line, in the order they ended; a game counts once it is here
 records/N.json       the record of game N
-replies/N.jsonl      what a model has answered so far in unfinished game N
-transcripts/N.jsonl  all that was said to a model in game N, and by it
+replies/N.jsonl      what a model or a program has answered so far in unfinished game N
+transcripts/N.jsonl  all that was said to it in game N, and by it
 """
 
 import json

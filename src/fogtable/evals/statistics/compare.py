@@ -171,15 +171,17 @@ def _other_settings(runs: Sequence[Run]) -> Iterator[str]:
     yield from _differing(runs, "batch")
     for name in ("tools", "history", "generate"):
         yield from _differing(models, name)
-    if len({run.settings.prompt for run in models}) > 1:
-        own = listed(run.path for run in models if run.settings.prompt)
+    prompted = [run for run in runs if run.settings.is_model or run.settings.is_program]
+    if len({run.settings.prompt for run in prompted}) > 1:
+        own = listed(run.path for run in prompted if run.settings.prompt)
         yield f"The system prompts differ: --prompt was given for {own}."
 
 
 def _differing(runs: Sequence[Run], name: str) -> Iterator[str]:
     groups: dict[str, list[str]] = {}
     for run in runs:
-        value = json.dumps(getattr(run.settings, name), sort_keys=True)
+        is_forced = name == "batch" and run.settings.is_program
+        value = json.dumps(is_forced or getattr(run.settings, name), sort_keys=True)
         groups.setdefault(value, []).append(str(run.path))
     if len(groups) > 1:
         values = "; ".join(f"{value} in {listed(paths)}" for value, paths in groups.items())

@@ -23,6 +23,7 @@ from fogtable.evals.measures import (
 )
 from fogtable.evals.results import Result, Spent
 from fogtable.evals.runs.run import Run
+from fogtable.evals.settings import cost_of
 from fogtable.evals.statistics.intervals import Sample, clustered_rate, widest_gap
 from fogtable.evals.suites import short_name
 
@@ -47,6 +48,7 @@ class Tally:
         self._blind = defaultdict[str | None, Sample](Sample)
         self._counts, self._unknown = Counter[str](), set[str]()
         self._endings, self._deaths, self._stopped = Counter[str](), Counter[str](), Counter[str]()
+        self._hosts = Counter[str]()
         self._graded = Counter[tuple[int, int]]()
         self._has_payoffs = False
         for result in results:
@@ -68,6 +70,7 @@ class Tally:
         self._endings[result.ending] += 1
         self._deaths.update(filter(None, [result.lost_by]))
         self._stopped.update(filter(None, [result.stopped_by]))
+        self._hosts.update(filter(None, [result.played_by]))
         self._graded[result.blunders, result.graded] += 1
         for name in _COUNTS:
             if (count := getattr(result, name)) is None:
@@ -115,8 +118,9 @@ class Tally:
             "seed": settings.seed,
             **figures,
             "baseline": best and {"agent": run.suite.baseline, **best},
-            "cost": settings.price.of(spent) if settings.price else None,
+            "cost": cost_of(spent, settings.price),
             "unfinished": run.unfinished,
+            **({"played_by": dict(self._hosts.most_common())} if self._hosts else {}),
         }
 
     def _estimate(self, measure: Measure, samples: dict[str, Sample]) -> Estimate | None:

@@ -28,7 +28,10 @@ from fogtable.games.spy_alley.views import text
 from fogtable.games.spy_alley.views.text import RULES, sentence
 from fogtable.games.spy_alley.views.view import View, dump_view, view_of
 
-_RATED = {("bluffer",) * 3: "spy-alley", ("mastermind",) * 3: "spy-alley-masters"}
+_RATED: Mapping[tuple[str, ...], str] = {
+    ("bluffer",) * 3: "spy-alley",
+    ("mastermind",) * 3: "spy-alley-masters",
+}
 """The leaderboard for each set of opponents."""
 
 

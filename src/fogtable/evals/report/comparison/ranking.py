@@ -12,7 +12,7 @@ from fogtable.core.game import Json
 from fogtable.core.validation import printable
 from fogtable.evals.measures import LUCK_FREE, measures_of
 from fogtable.evals.report.text import dollars, known_for, show, shown_measures
-from fogtable.evals.settings import MODEL_PREFIX
+from fogtable.evals.settings import MODEL_PREFIX, PROGRAM_PREFIXES
 from fogtable.evals.statistics.compare import Comparison, Pair
 from fogtable.evals.statistics.tally import score_in
 
@@ -86,11 +86,17 @@ def _lead(first: Place, second: Place, pair: Pair) -> Lead | None:
 
 def _short_names(standings: Sequence[Json]) -> list[str]:
     """A model goes without its provider, and with its run's folder if it played twice."""
-    names = [each["agent"].removeprefix(MODEL_PREFIX).rpartition("/")[2] for each in standings]
+    names = [_short_name(each["agent"]) for each in standings]
     return [
         f"{name} ({standing['run']})" if names.count(name) > 1 else name
         for name, standing in zip(names, standings, strict=True)
     ]
+
+
+def _short_name(agent: str) -> str:
+    if agent.startswith(PROGRAM_PREFIXES):
+        return agent.partition(":")[2]
+    return agent.removeprefix(MODEL_PREFIX).rpartition("/")[2]
 
 
 class Column(NamedTuple):
