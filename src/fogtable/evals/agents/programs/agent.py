@@ -187,7 +187,7 @@ class _Player:
             return f"{name} wrote more than {MAX_OUTPUT >> 20} MiB"
         if reported or process.code:
             last_words = reported or output.rpartition("\n")[2] or "it said nothing"
-            return f"{name} failed with exit code {process.code}: {last_words}"
+            return f"{name} failed with exit code {process.code}: {one_line(last_words)}"
         if self._program.is_host and not self.seat.is_reached:
             return f"{name} did not connect to the game, so its model had no tools"
         return None

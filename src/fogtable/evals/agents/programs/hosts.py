@@ -195,6 +195,8 @@ class Gemini(Host):
             match event:
                 case {"type": "result", "error": {"message": message}}:
                     failure = str(message)
+                case {"type": "error", "severity": "error", "message": message}:
+                    failure = str(message)  # such as an empty or a blocked reply
         return Report(said, spent, models, failure)
 
 
