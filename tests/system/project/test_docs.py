@@ -40,7 +40,7 @@ def test_the_readmes_game_goes_as_shown():
 
 
 def test_the_readmes_evaluation_runs(run, tmp_path):
-    (script,) = (block for block in blocks("README.md", "sh") if "fogtable eval" in block)
+    (script,) = (block for block in blocks("README.md", "sh") if "fogtable compare" in block)
     run("bash", "-ec", script)
     assert (tmp_path / "runs" / "safest" / "report.html").exists()
 
