@@ -38,8 +38,13 @@ def mines_of(envs):
     ],
     ids=str,
 )
-def test_it_agrees_step_for_step_with_the_hosted_rules(options):
-    fast, plain = make(5, **options), gymnasium.make_vec("fogtable/Minesweeper-v0", 5, **options)
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep", "Disabled"])
+def test_it_agrees_step_for_step_with_the_hosted_rules(options, mode):
+    fast = make(5, autoreset_mode=mode, **options)
+    plain = gymnasium.make_vec(
+        "fogtable/Minesweeper-v0", 5, vector_kwargs={"autoreset_mode": mode}, **options
+    )
+    assert fast.metadata["autoreset_mode"] == plain.metadata["autoreset_mode"]
     assert fast.observation_space == plain.observation_space
     assert fast.action_space == plain.action_space
     boards, info = started = fast.reset(seed=3)
@@ -57,7 +62,12 @@ def test_it_agrees_step_for_step_with_the_hosted_rules(options):
         expected = plain.step(actions)
         for key in ("legal", "_legal"):  # Gymnasium leaves out a key that no game has
             expected[-1].setdefault(key, np.zeros(5, bool))
+        finals = [each[-1].pop("final_obs", np.array([])).tolist() for each in (stepped, expected)]
+        assert data_equivalence(*finals, exact=True)
         assert data_equivalence(stepped, expected, exact=True)
+        if mode == "Disabled" and (ended := terminated | truncated).any():
+            boards, info = fast.reset(options={"reset_mask": ended})
+            assert np.array_equal(boards, plain.reset(options={"reset_mask": ended})[0])
         assert np.array_equal(fast.action_masks(), plain.call("action_masks"))
         endings |= {*rewards[terminated], *["truncated"] * int(truncated.any())}
     assert endings >= ({"truncated", -1} if "preset" in options else {1} if options else {1, -1})
@@ -120,7 +130,8 @@ def test_actions_outside_the_space_are_refused_and_change_nothing(actions):
     [
         ({"flags": True}, "fogtable/Minesweeper-v0"),
         ({"no_guess": True}, "fogtable/Minesweeper-v0"),
-        ({"autoreset_mode": "SameStep"}, "autoreset_mode"),
+        ({"autoreset_mode": "Never"}, "NextStep, SameStep, Disabled"),
+        ({"max_episode_steps": 0}, "max_episode_steps"),
         ({"render_mode": "human"}, "render_mode"),
         ({"size": 5}, "size"),
         ({"max_steps": 0}, "max_steps"),
@@ -133,9 +144,21 @@ def test_options_that_it_cannot_honour_are_refused(options, reason):
         make(**options)
 
 
-def test_reset_comes_first_and_takes_one_seed_and_no_options():
+def test_max_episode_steps_truncates_and_a_reset_mask_starts_the_count_again():
+    envs = make(2, max_episode_steps=2, autoreset_mode="Disabled", preset="expert")
+    envs.reset(seed=0)
+    envs.step([0, 0])
+    boards, _ = envs.reset(options={"reset_mask": np.array([True, False])})
+    assert (boards == COVERED).all(axis=(1, 2)).tolist() == [True, False]
+    assert envs.step([0, 0])[3].tolist() == [False, True]
+    with pytest.raises(gymnasium.error.ResetNeeded, match="reset_mask"):
+        envs.step([1, 1])
+
+
+def test_reset_comes_first_and_takes_one_seed_and_no_option_but_a_mask():
     envs = make()
-    for arguments in ({"options": {"preset": "expert"}}, {"seed": [1, 2, 3, 4]}):
+    masks = ({"options": {"reset_mask": mask}} for mask in (np.ones(4), np.ones(3, bool), True))
+    for arguments in ({"options": {"preset": "expert"}}, {"seed": [1, 2, 3, 4]}, *masks):
         with pytest.raises(fogtable.Rejected):
             envs.reset(**arguments)
     for call in (envs.action_masks, envs.render, lambda: envs.step([0] * 4)):

@@ -4,20 +4,21 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from fogtable.core.errors import malformed
+from fogtable.core.validation import quote
 from fogtable.envs.arguments import (
     action_numbers,
     checked_render_mode,
     checked_switch,
     positive,
-    refuse_options,
     require_reset,
 )
-from fogtable.envs.minefields import COVERED, Codes, Minefields
+from fogtable.envs.minefields import COVERED, Codes, Indexes, Minefields
 from fogtable.envs.tiles import SYMBOLS, Pixels, picture
 from fogtable.games.minesweeper.rules.config import read_config
 
@@ -43,6 +44,7 @@ class MinesweeperVectorEnv(VectorEnv[Codes, NDArray[np.int64], Any]):
         *,
         flags: bool = False,
         max_steps: int | None = None,
+        max_episode_steps: int | None = None,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **config: Any,
@@ -51,15 +53,15 @@ class MinesweeperVectorEnv(VectorEnv[Codes, NDArray[np.int64], Any]):
         self._config = chosen = read_config(config)
         if checked_switch(flags, "flags") or chosen.no_guess:
             raise malformed("flags and no_guess need make_vec of fogtable/Minesweeper-v0.")
-        if autoreset_mode not in (AutoresetMode.NEXT_STEP, AutoresetMode.NEXT_STEP.value):
-            raise malformed(
-                "autoreset_mode must be NextStep: a game restarts a step after its end."
-            )
+        self.autoreset_mode = _read_mode(autoreset_mode)
+        self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         self.num_envs = count = positive(num_envs, "num_envs")
         self._cells = cells = chosen.width * chosen.height
         if count * cells > MAX_CELLS:
             raise malformed(f"num_envs must be at most {MAX_CELLS // cells:,} for this board.")
         self._max_steps = 2 * cells if max_steps is None else positive(max_steps, "max_steps")
+        if max_episode_steps is not None:
+            self._max_steps = min(self._max_steps, positive(max_episode_steps, "max_episode_steps"))
         shape = chosen.height, chosen.width
         self.single_observation_space = spaces.Box(0, len(SYMBOLS) - 1, shape, np.int8)
         self.single_action_space = spaces.Discrete(cells)
@@ -73,18 +75,20 @@ class MinesweeperVectorEnv(VectorEnv[Codes, NDArray[np.int64], Any]):
         self._was_reset = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Codes, Info]:
-        refuse_options(options)
+        """`options={"reset_mask": flags}` starts only those games again."""
+        chosen = self._read_reset_mask(options)
         if isinstance(seed, list | tuple | np.ndarray):
             raise malformed("seed must be one integer, from which every board is dealt.")
         super().reset(seed=seed)
-        self._fields.cover(np.arange(self.num_envs))
-        self._steps[:] = self._terminated[:] = self._ended[:] = 0
+        self._restart(chosen)
         self._was_reset = True
         return self._boards(), self._info()
 
     def step(self, actions: Any) -> tuple[Codes, NDArray[np.float64], Flags, Flags, Info]:
-        """A game that ended at the last step starts again, and its action is ignored."""
+        """Under next-step autoreset, the action for a game that has just ended is ignored."""
         require_reset(self._was_reset)
+        if self.autoreset_mode is AutoresetMode.DISABLED and self._ended.any():
+            raise ResetNeeded('A game has ended. Call reset(options={"reset_mask": ended}) first.')
         cells = action_numbers(actions, self.num_envs, self._cells)
         fields, playing = self._fields, ~self._ended
         fields.cover(self._ended.nonzero()[0])
@@ -94,11 +98,13 @@ class MinesweeperVectorEnv(VectorEnv[Codes, NDArray[np.int64], Any]):
         rewards = (fields.covered == self._config.mines).astype(np.float64)
         rewards[lost] = -1
         self._steps = (self._steps + 1) * playing
-        self._terminated = terminated = rewards != 0
+        terminated = rewards != 0
         truncated = ~terminated & (self._steps >= self._max_steps)
-        self._ended = terminated | truncated
+        self._terminated, self._ended = terminated.copy(), terminated | truncated
         info = {**self._info(), "legal": legal, "_legal": playing}
-        return self._boards(), rewards, terminated.copy(), truncated, info
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and self._ended.any():
+            self._restart_at_once(info)
+        return self._boards(), rewards, terminated, truncated, info
 
     def action_masks(self) -> Flags:
         """A row for each game."""
@@ -110,6 +116,35 @@ class MinesweeperVectorEnv(VectorEnv[Codes, NDArray[np.int64], Any]):
     def render(self) -> tuple[Pixels, ...] | None:
         require_reset(self._was_reset)
         return tuple(map(picture, self._boards())) if self.render_mode else None
+
+    def _read_reset_mask(self, options: Info | None) -> Indexes:
+        if not options:
+            return np.arange(self.num_envs)
+        if not isinstance(options, dict) or options.keys() != {"reset_mask"}:
+            raise malformed("The only option of reset is reset_mask.")
+        mask = options["reset_mask"]
+        if not isinstance(mask, np.ndarray) or (mask.dtype, mask.shape) != (bool, (self.num_envs,)):
+            raise malformed(f"reset_mask must be an array of {self.num_envs} booleans.")
+        return mask.nonzero()[0]
+
+    def _restart(self, games: Indexes) -> None:
+        self._fields.cover(games)
+        self._steps[games] = self._terminated[games] = self._ended[games] = 0
+
+    def _restart_at_once(self, info: Info) -> None:
+        """Moves what the ended games last showed to `final_obs` and `final_info`."""
+        ended = self._ended.copy()
+        games = ended.nonzero()[0]
+        boards = self._fields.shown[games].reshape(-1, self._config.height, self._config.width)
+        final_obs, final_info = np.full(self.num_envs, None), {}
+        final_obs[games] = np.fromiter(boards, object, len(games))
+        for key, at_the_start in (("action_mask", 1), ("cleared", 0), ("legal", False)):
+            final_info[key], final_info[f"_{key}"] = np.zeros_like(info[key]), ended
+            final_info[key][games] = info[key][games]
+            info[key][games] = at_the_start
+        info.update(final_obs=final_obs, final_info=final_info, _legal=~ended)
+        info.update(_final_obs=ended, _final_info=ended)
+        self._restart(games)
 
     def _boards(self) -> Codes:
         return self._fields.shown.reshape(-1, self._config.height, self._config.width).copy()
@@ -123,3 +158,11 @@ class MinesweeperVectorEnv(VectorEnv[Codes, NDArray[np.int64], Any]):
             "cleared": cleared,
             "_cleared": np.ones(self.num_envs, bool),
         }
+
+
+def _read_mode(asked: AutoresetMode | str) -> AutoresetMode:
+    try:
+        return AutoresetMode(asked)
+    except ValueError:
+        modes = ", ".join(mode.value for mode in AutoresetMode)
+        raise malformed(f"autoreset_mode must be one of {modes}, not {quote(asked)}.") from None
