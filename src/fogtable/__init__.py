@@ -13,6 +13,7 @@ from fogtable.core.record import verify
 if TYPE_CHECKING:
     from fogtable.client import Client
     from fogtable.evals.api import evaluate
+    from fogtable.evals.text_env import TextEnv
     from fogtable.games.minesweeper.analysis import analyze
 
 __version__ = "0.3.0"
@@ -26,6 +27,7 @@ __all__ = [
     "Outcome",
     "Rejected",
     "Suite",
+    "TextEnv",
     "analyze",
     "evaluate",
     "new_match",
@@ -36,6 +38,7 @@ __all__ = [
 # Each brings libraries that a program which only plays should not pay for.
 _LOADED_WHEN_ASKED = {
     "Client": "fogtable.client",
+    "TextEnv": "fogtable.evals.text_env",
     "analyze": "fogtable.games.minesweeper.analysis",
     "evaluate": "fogtable.evals.api",
 }

@@ -12,6 +12,7 @@ from fogtable.core.bots import bot_names
 from fogtable.core.chance import Chance
 from fogtable.core.game import AnyGame, Json
 from fogtable.core.match import Match, new_match
+from fogtable.core.position import Move
 
 MAX_MOVES = 100_000
 
@@ -154,6 +155,13 @@ class Luck(Protocol):
         """Charges a legal action for its risk, and gives new secrets if it needs any to survive."""
 
 
+class Grader(Protocol):
+    """Follows a game, for `TextEnv`. It is shown every seat's actions, in order."""
+
+    def grade(self, move: Move) -> Json:
+        """The action's grade, with its dense `reward`. It must hold no seat's secret."""
+
+
 class Evaluation:
     """A game names its subclass in `Game.evaluation`."""
 
@@ -212,6 +220,10 @@ class Evaluation:
 
     def luck(self, config: Any, chance: Chance) -> Luck | None:
         """None where the exact odds of a move are not known."""
+        return None
+
+    def grader(self, config: Any, opening: Sequence[Move], luck_free: bool) -> Grader | None:
+        """None where moves cannot be graded at once. `opening` came before any agent's turn."""
         return None
 
     # Afterwards

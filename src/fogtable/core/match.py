@@ -79,6 +79,13 @@ class Match:
         self.moves.append(move)
         return visible_events(self.game, move.events, move.seat)
 
+    def play(self, action: Json, comment: str | None) -> bool:
+        """`act` for a referee, which has made the comment fit. False if nothing changed."""
+        self.position, move = self.position.act(action, None, comment)
+        if move:
+            self.moves.append(move)
+        return move is not None
+
     def resign(self, seat: int | None = None, cause: str = "resigned") -> None:
         """Takes a seat, by default the one to move, out of the game."""
         seat = (self.to_move or 1) if seat is None else checked_number(seat, "seat")

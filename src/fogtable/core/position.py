@@ -63,14 +63,15 @@ class Position(NamedTuple):
     def to_move(self) -> int | None:
         return None if self.outcome else self.game.to_move(self.state)
 
-    def act(self, action: Any, seat: int | None = None) -> tuple["Position", Move | None]:
+    def act(
+        self, action: Any, seat: int | None = None, comment: str | None = None
+    ) -> tuple["Position", Move | None]:
         """Plays JSON or a typed action for `seat`, or for whoever is to move.
 
         The turn is checked before the action is read, or an error could betray the mover's hand.
-        The move is None if the action did nothing.
+        The move is None if the action did nothing. `comment` must be fit to store already.
         """
         game, config, seed, state, count, outcome = self
-        comment = None
         is_json = isinstance(action, dict)
         if is_json:
             key = game.action_key

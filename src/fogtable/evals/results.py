@@ -1,5 +1,6 @@
 """What one game says about its players: a line of games.jsonl."""
 
+from operator import add
 from typing import NamedTuple
 
 import orjson
@@ -24,7 +25,7 @@ class Spent(NamedTuple):
         return self.input_tokens + self.output_tokens
 
     def plus(self, other: "Spent") -> "Spent":
-        return Spent(*map(int.__add__, self, other))
+        return tuple.__new__(Spent, map(add, self, other))  # It is made at every move.
 
 
 class Result(Figures):

@@ -18,6 +18,7 @@ from fogtable.core.answers.notation import (
     Notation,
     end_of_json,
     find_objects,
+    read_plain,
     read_section,
 )
 from fogtable.core.answers.reasoning import may_be_reasoning, without_reasoning
@@ -27,9 +28,10 @@ from fogtable.core.game import Json
 _LAST_MARKS = 16
 _MARKUP = r"[\s*_`]*+"
 _MARK = re.compile(
+    r"(?=[AaFf<\\])(?:"  # Looking at one character first makes a search several times faster.
     rf"(?P<firm>(?:(?<![A-Z])ANSWER|(?i:final[ _]answer)){_MARKUP}[:\uff1a]|(?i:<answer>))"
     # These may be prose, as in "the reason for my answer: …", or a step of some arithmetic.
-    rf"|(?i:\banswer{_MARKUP}:|final answer(?: is\b:?)?)|(?=\\boxed\b)|<\|begin_of_box\|>"
+    rf"|(?i:\banswer{_MARKUP}:|final answer(?: is\b:?)?)|(?=\\boxed\b)|<\|begin_of_box\|>)"
 )
 _ALTERNATIVE = re.compile(
     rf"(?:{DRESS}|\W|\b(?:and|or|else|alternatively|either)\b)*+", re.IGNORECASE
@@ -63,6 +65,21 @@ def read_moves(reply: str, notation: Notation, prompt: str = "") -> list[Json]:
     If the last answer cannot be read, an earlier one is not taken instead: it was a draft.
     """
     said = without_reasoning(reply, prompt)
+    return _read_as_asked(said, notation) or _read_any(said, notation)
+
+
+def _read_as_asked(said: str, notation: Notation) -> list[Json] | None:
+    """A short cut for the usual reply: prose, and then a line with its only answer, in JSON."""
+    prose, mark, answer = said.rpartition("ANSWER:")
+    if not mark or prose[-1:] not in ("", "\n"):
+        return None
+    lower = prose.casefold()  # Every mark has one of these two words.
+    if prose and ("answer" in lower or "box" in lower or "{" in prose or may_be_reasoning(prose)):
+        return None
+    return read_plain(answer, notation)
+
+
+def _read_any(said: str, notation: Notation) -> list[Json]:
     answers = list(_marked(said, notation)) or _unmarked(said, notation)
     if not answers:
         raise malformed("It has no ANSWER outside its reasoning.")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+import orjson
 import pyjson5
 
 from fogtable.core.errors import malformed
@@ -30,6 +31,9 @@ _TOKEN = re.compile(
     r"|(?P<colon>[:=])|[\w.+-]++|\S",
     re.DOTALL,
 )
+_PLAIN_FIELD = r'"[a-z_]++": ?(?:0|[1-9]\d{0,8}+|"\w*+")'
+_PLAIN_MOVE = rf"\{{{_PLAIN_FIELD}(?:, ?{_PLAIN_FIELD})*+\}}"
+_PLAIN = re.compile(rf" ?(?:{_PLAIN_MOVE}|\[{_PLAIN_MOVE}(?:, ?{_PLAIN_MOVE})*+\])\n*+", re.ASCII)
 _PYTHON = {"True": "true", "False": "false", "None": "null"}
 _KIND = re.compile(r"""["']?(\w++)["']?(?:[\s,:*]|\b(?:the|cell|square|at)\b)*+""", re.IGNORECASE)
 _FIELD = re.compile(r"""[\s,]*+["']?([^\W\d]\w*+)["']?(?:\s*+[:=]\s*+|\s++(?=\d))""")
@@ -73,6 +77,17 @@ def end_of_json(text: str, at: int) -> int:
     start = _skip(LEAD, text, at)
     value, end = _read_value(text, start) if text.startswith(("{", "["), start) else (None, at)
     return at if value is None else end
+
+
+def read_plain(text: str, notation: Notation) -> list[Json] | None:
+    """The moves of a text that is all strict JSON, with single words and counts for values."""
+    if len(text) > MAX_ANSWER or not _PLAIN.fullmatch(text):
+        return None
+    value, own, moves, missing = orjson.loads(text), notation.aliases.get, [], text.count(":")
+    for sent in [value] if type(value) is dict else value:
+        moves.append(move := {own(name, name): sent[name] for name in sent})
+        missing -= len(move)
+    return None if missing else moves  # A field that is there twice needs a closer look.
 
 
 def read_section(section: str, notation: Notation) -> tuple[list[Json] | None, str]:

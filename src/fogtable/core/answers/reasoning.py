@@ -28,6 +28,8 @@ _PROMPT_END = 2000
 
 def without_reasoning(reply: str, prompt: str = "") -> str:
     """Reasoning that is never closed was cut off. One never opened began in the chat template."""
+    if not (prompt or _may_hold_tag(reply.upper())):
+        return reply
     said: list[str] = []
     start = None if _opens_reasoning(prompt) else 0
     for tag in _TAG.finditer(reply):
@@ -44,6 +46,13 @@ def without_reasoning(reply: str, prompt: str = "") -> str:
 def may_be_reasoning(said: str) -> bool:
     """With Gemma's tokens stripped, its reasoning has a start and no end."""
     return bool(_UNBOUNDED.match(said))
+
+
+def _may_hold_tag(text: str) -> bool:
+    """Every tag has one of these, and they are far quicker to look for."""
+    return (
+        "<" in text or "THINK]" in text or "◁" in text or "ANALYSIS" in text or "ASSISTANT" in text
+    )
 
 
 def _opens_reasoning(prompt: str) -> bool:

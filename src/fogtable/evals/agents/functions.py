@@ -1,7 +1,6 @@
 """Playing a user's Python function. All of this runs in a worker."""
 
 import inspect
-import json
 import os
 import random
 import sys
@@ -13,13 +12,12 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
 
-from fogtable.core.errors import Rejected, malformed
-from fogtable.core.game import AnyGame, Json
-from fogtable.core.match import as_action
+from fogtable.core.errors import malformed
+from fogtable.core.game import AnyGame
 from fogtable.core.validation import quote
 from fogtable.evals.agents.base import AgentFailed
 from fogtable.evals.agents.fingerprints import digest_imports
-from fogtable.evals.referee.dialogue import Player, Reply, Turn
+from fogtable.evals.referee.dialogue import Player, Reply, Turn, read_returned
 from fogtable.evals.referee.scoring import finish
 from fogtable.evals.referee.trial import Trial
 from fogtable.evals.results import Finished
@@ -47,7 +45,7 @@ class Function:
             error = {"error": turn.refused[-1].error if turn.refused else None}
             with _blaming(self._file, self._name):
                 returned = self._function(turn.view, **error if self._takes_error else {})
-            return _read(game, returned, batch)
+            return read_returned(game, returned, batch)
 
         return answer
 
@@ -105,28 +103,3 @@ def _blaming(file: str | None, subject: str) -> Iterator[None]:
         where = f" at line {lines[-1]}" if lines else ""
         summary = f"{subject} raised {type(error).__name__}{where}: {error}"
         raise AgentFailed(summary, traceback.format_exc()) from None
-
-
-def _read(game: AnyGame, returned: Any, batch: bool) -> Reply:
-    is_list = type(returned) is list or (batch and type(returned) is tuple)
-    try:
-        if is_list and not batch:
-            raise malformed("An action must be a dict, not a list. A list of moves needs --batch.")
-        return Reply([_action(game, each) for each in (returned if is_list else [returned])])
-    except Rejected as error:
-        return Reply([], error.message, repr(returned))
-    except (ValueError, RecursionError):
-        return Reply([], "An action must hold plain data, as JSON does.")
-
-
-def _action(game: AnyGame, answer: Any) -> Json:
-    """A dict, or the typed action that a function gets by asking one of the game's bots."""
-    action = as_action(game, answer)
-    data = action if isinstance(action, dict) else game.dump_action(action)
-    plain: Json = json.loads(json.dumps(data, default=_plain, skipkeys=True))
-    return plain
-
-
-def _plain(value: Any) -> object:
-    """NumPy's numbers and arrays as JSON would hold them."""
-    return value.tolist() if hasattr(value, "tolist") else repr(value)

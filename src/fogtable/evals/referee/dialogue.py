@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fogtable.core.answers import read_moves
 from fogtable.core.answers.notation import Notation
 from fogtable.core.errors import Rejected, malformed
-from fogtable.core.evaluation import Evaluation
-from fogtable.core.game import Json
+from fogtable.core.evaluation import Evaluation, evaluation_of
+from fogtable.core.game import AnyGame, Json
+from fogtable.core.match import as_action
 from fogtable.core.position import MAX_COMMENT
 from fogtable.evals.results import Spent
 from fogtable.evals.settings import Settings
@@ -17,6 +18,8 @@ from fogtable.evals.settings import Settings
 MAX_BATCH = 200
 MAX_REPLY_BYTES = 100_000
 """For the moves of one reply, as JSON."""
+_SHORT_REPLY = MAX_REPLY_BYTES // 20
+"""Characters. No way of writing moves grows twenty times as JSON."""
 
 _BY_TOOL = "Make one move by calling one tool. You will see the new position afterwards."
 _BY_TEXT = (
@@ -84,15 +87,12 @@ class Dialogue:
     def __init__(self, evaluation: Evaluation, settings: Settings) -> None:
         self._evaluation, self._game, self._settings = evaluation, evaluation.game, settings
         self._by_tool = _BATCH_BY_TOOL if settings.batch else _BY_TOOL
+        self._reminder = self._by_tool if settings.tools else self._how_to_mark()
 
-    @cached_property
+    @property
     def schemas(self) -> dict[str, Json]:
         """Each kind of move, with the JSON schema of its other fields."""
-        return self._evaluation.action_schemas()
-
-    @cached_property
-    def _notation(self) -> Notation:
-        return self._evaluation.notation()
+        return _schemas(self._game)
 
     @property
     def system(self) -> str | None:
@@ -108,7 +108,7 @@ class Dialogue:
     def prompt(self, turn: Turn) -> str:
         """The position, and what went wrong with any earlier replies to it."""
         parts = [self._game.text(turn.view)]
-        if owes_form(self._evaluation, self._settings, turn.refused):
+        if turn.refused and owes_form(self._evaluation, self._settings, turn.refused):
             said, error = excerpt(turn.refused[-1].text), turn.refused[-1].error
             return f"{parts[0]}\n\n{_FOR_THE_FORM.format(said=said, error=error)}"
         for refusal in turn.refused:
@@ -118,14 +118,15 @@ class Dialogue:
             tries = self._settings.retries + 1 - len(turn.refused)
             parts.append(f"Tries left before you lose the game: {tries}.")
         if not self._evaluation.is_puzzle:
-            parts.append(self._by_tool if self._settings.tools else self._how_to_mark())
+            parts.append(self._reminder)
         return "\n\n".join(parts)
 
     def read(self, text: str, calls: Sequence[Call] = (), is_cut_off: bool = False) -> Reply:
         """The moves in a reply's tool calls, or else in its text."""
         try:
             actions = self._called(calls) if calls else self._marked(text, is_cut_off)
-            if len(json.dumps(actions, default=repr, skipkeys=True)) > MAX_REPLY_BYTES:
+            is_short = not calls and len(text) <= _SHORT_REPLY
+            if not is_short and _size(actions) > MAX_REPLY_BYTES:
                 raise malformed(f"The moves of one reply have at most {MAX_REPLY_BYTES:,} bytes.")
         except Rejected as error:
             cut = "It was cut off at the length limit, before its final answer."
@@ -147,7 +148,7 @@ class Dialogue:
         for name, arguments in calls if self._settings.batch else calls[:1]:
             takes_key = key in self.schemas.get(name, {}).get("properties", ())
             actions.append(
-                self._notation.renamed(arguments or {}) | ({} if takes_key else {key: name})
+                _notation(self._game).renamed(arguments or {}) | ({} if takes_key else {key: name})
             )
         return actions
 
@@ -157,10 +158,51 @@ class Dialogue:
             # The chat template may have opened its reasoning, so any ANSWER may be a draft.
             raise malformed("It was cut off.")
         try:
-            return read_moves(text, self._notation)
+            return read_moves(text, _notation(self._game))
         except Rejected as error:
             cause = f"{'It calls no tool. ' * self._settings.tools}{error.message}"
             raise malformed(f"It holds no move. {cause}") from None
+
+
+def read_returned(game: AnyGame, returned: Any, batch: bool) -> Reply:
+    """An action or a list of them, as a program gives it."""
+    is_list = type(returned) is list or (batch and type(returned) is tuple)
+    try:
+        if is_list and not batch:
+            raise malformed("An action must be a dict, not a list. A list of moves needs --batch.")
+        return Reply([_action(game, each) for each in (returned if is_list else [returned])])
+    except Rejected as error:
+        return Reply([], error.message, repr(returned))
+    except (ValueError, RecursionError):
+        return Reply([], "An action must hold plain data, as JSON does.")
+
+
+def _action(game: AnyGame, answer: Any) -> Json:
+    """A dict, or the typed action that a function gets by asking one of the game's bots."""
+    action = as_action(game, answer)
+    data = action if isinstance(action, dict) else game.dump_action(action)
+    plain: Json = json.loads(json.dumps(data, default=_plain, skipkeys=True))
+    return plain
+
+
+def _plain(value: Any) -> object:
+    """NumPy's numbers and arrays as JSON would hold them."""
+    return value.tolist() if hasattr(value, "tolist") else repr(value)
+
+
+# Making a schema takes longer than playing a game.
+@lru_cache(maxsize=64)
+def _schemas(game: AnyGame) -> dict[str, Json]:
+    return evaluation_of(game).action_schemas()
+
+
+@lru_cache(maxsize=64)
+def _notation(game: AnyGame) -> Notation:
+    return evaluation_of(game).notation()
+
+
+def _size(actions: list[Json]) -> int:
+    return len(json.dumps(actions, default=repr, skipkeys=True))
 
 
 def owes_form(evaluation: Evaluation, settings: Settings, refused: Sequence[Refusal]) -> bool:

@@ -51,6 +51,14 @@ def scores_of(trial: Trial, seat: int) -> Json:
     return {"won": plain.winner == seat, "luck_free": luck_free, **payoff}
 
 
+def reward_of(trial: Trial, seat: int) -> float:
+    """The one score that a seat's game comes down to."""
+    if trial.evaluation.is_puzzle and (reward := _figures(trial, seat)["reward"]) is not None:
+        return float(reward)
+    scores = scores_of(trial, seat)
+    return float(scores["luck_free"] if trial.luck else scores.get("payoff", scores["won"]))
+
+
 def _figures(trial: Trial, seat: int) -> Json:
     agent, evaluation = trial.agents[seat], trial.evaluation
     figures = evaluation.figures(trial.plain, seat, agent.refused_actions)

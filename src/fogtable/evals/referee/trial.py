@@ -2,7 +2,6 @@
 reply. Players never see the trial itself.
 """
 
-from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
@@ -48,7 +47,7 @@ class Conduct:
     """In the plain game."""
     chosen_after: dict[int, int] = field(default_factory=dict)
     """For each action of a batch but the first, how many actions the agent had seen."""
-    positions: Counter[Hashable] = field(default_factory=Counter)
+    positions: dict[Hashable, int] = field(default_factory=dict)
 
 
 class Trial:
@@ -72,24 +71,25 @@ class Trial:
         self._house = {
             seat: self._bot(name, seat) for seat, name in zip(others, suite.opponents, strict=False)
         }
+        self._seen: tuple[Any, int, Any] = None, 0, None
         self._let_house_play()
 
     @property
     def is_over(self) -> bool:
-        return self.match.outcome is not None
+        return self.match.position.outcome is not None
 
     @property
     def to_move(self) -> int:
         """The seat of the agent whose turn it is."""
-        seat = self.match.to_move
+        seat = self.match.position.to_move
         assert seat, "the game is over"
         return seat
 
     def turn(self) -> Turn:
         seat = self.to_move
-        agent = self.agents[seat]
-        view, left = self.match.view(seat), self.settings.max_tokens - agent.spent.tokens
-        return Turn(agent.replies, self.match.last_action_id, view, tuple(agent.refused), left)
+        agent, after = self.agents[seat], self.match.position.last_action_id
+        left = self.settings.max_tokens - agent.spent.tokens
+        return Turn(agent.replies, after, self._view(seat), tuple(agent.refused), left)
 
     def submit(self, reply: Reply) -> None:
         """Plays the reply to `turn()`, or notes why it cannot be played."""
@@ -103,7 +103,8 @@ class Trial:
             agent.refused.append(refusal)
             if refusal.action and self.plain is self.match:
                 agent.refused_actions.append(Refused(self.match.last_action_id, refusal.action))
-        self._let_house_play()
+        if self._house:
+            self._let_house_play()
         if not self.is_over and (cause := self._reason_to_stop(seat)):
             self.stop(seat, cause)
 
@@ -131,6 +132,13 @@ class Trial:
         sitting = f"/{seat}" if len(self.seats) > 1 else ""
         return Chance(self.settings.seed, f"function/{self.index}{sitting}").seed()
 
+    def _view(self, seat: int) -> Any:
+        """The last one is kept, since the check for repetition and the next turn both need it."""
+        state, (seen, viewer, view) = self.match.position.state, self._seen
+        if seen is not state or viewer != seat:
+            self._seen = state, seat, (view := self.match.game.view(state, seat))
+        return view
+
     def _bot(self, name: str, seat: int) -> Callable[[Any], Any]:
         return new_bot(self.match.game, name, self._chance(f"seat/{seat}"))
 
@@ -148,7 +156,7 @@ class Trial:
         for action in map(self._named, reply.actions):
             is_first = self.match.position is faced
             try:
-                self._act(_with_comment(action, text))
+                self._act(_without_envelope(action), _comment(action, text))
             except Rejected as error:
                 if is_first or not _was_overtaken(faced, action, error):
                     return Refusal(
@@ -159,7 +167,7 @@ class Trial:
             agent.refused.clear()
             if not is_first:
                 agent.chosen_after[self.match.last_action_id] = faced.last_action_id
-            if self.match.to_move != seat or agent.moves >= self.settings.max_moves:
+            if self.match.position.to_move != seat or agent.moves >= self.settings.max_moves:
                 break
         return None
 
@@ -170,7 +178,7 @@ class Trial:
             return {key: next(iter(kinds)), **action}
         return action
 
-    def _act(self, action: Json) -> None:
+    def _act(self, action: Json, comment: str | None) -> None:
         match, before = self.match, self.match.position
         # Luck is asked only about a legal move, and before it is played.
         move = before.act(action)[1] if self.luck else None
@@ -178,9 +186,8 @@ class Trial:
             if self.plain is match:
                 self.plain = self._played_again([*match.moves, move])
             match.redeal(secrets)
-        match.act(action)
-        if match.last_action_id == before.last_action_id:
-            typed = match.game.read_action(before.state, _without_envelope(action))
+        if not match.play(action, comment):
+            typed = match.game.read_action(before.state, action)
             raise illegal("no_effect", self.evaluation.explain_no_effect(match.view(), typed))
 
     def _played_again(self, moves: list[Move]) -> Match:
@@ -195,9 +202,9 @@ class Trial:
             return None if owes_form(self.evaluation, settings, agent.refused) else "illegal_moves"
         if agent.moves >= settings.max_moves:
             return "move_cap"
-        if not agent.refused and (position := self.evaluation.repeatable(self.match.view(seat))):
-            agent.positions[position] += 1
-            if agent.positions[position] >= MAX_REPETITIONS:
+        if not agent.refused and (position := self.evaluation.repeatable(self._view(seat))):
+            times = agent.positions[position] = agent.positions.get(position, 0) + 1
+            if times >= MAX_REPETITIONS:
                 return "repetition"
         return None
 
@@ -212,14 +219,14 @@ class Trial:
 
 def _without_envelope(action: Json) -> Json:
     # Nobody races an agent here, so an action id that it makes up is no mistake.
+    if ENVELOPE.isdisjoint(action):
+        return action
     return {name: value for name, value in action.items() if name not in ENVELOPE}
 
 
-def _with_comment(action: Json, text: str) -> Json:
+def _comment(action: Json, text: str) -> str | None:
     """A comment never makes a move illegal, however long or odd it is."""
-    comment = text or action.get("comment")
-    bare = _without_envelope(action)
-    return bare | {"comment": excerpt(str(comment))} if comment else bare
+    return excerpt(text or str(action.get("comment") or "")) or None
 
 
 def _was_overtaken(faced: Position, action: Json, error: Rejected) -> bool:

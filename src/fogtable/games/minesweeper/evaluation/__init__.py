@@ -10,7 +10,9 @@ from fogtable.core.errors import malformed
 from fogtable.core.evaluation import MAX_MOVES, Drawing, Evaluation, Figures, Refused, Scene, Suite
 from fogtable.core.game import Json
 from fogtable.core.match import Match
+from fogtable.core.position import Move
 from fogtable.games.minesweeper.evaluation import drawing
+from fogtable.games.minesweeper.evaluation.dense import Grader
 from fogtable.games.minesweeper.evaluation.figures import MEASURES, figures_of, likely_swap
 from fogtable.games.minesweeper.evaluation.luck import Luck
 from fogtable.games.minesweeper.review.report import BLUNDERS
@@ -81,6 +83,9 @@ class MinesweeperEvaluation(Evaluation):
     def luck(self, config: Config, chance: Chance) -> Luck | None:
         # The exact odds weigh every layout alike, and a no-guess deal does not.
         return None if config.no_guess else Luck(chance)
+
+    def grader(self, config: Config, opening: Sequence[Move], luck_free: bool) -> Grader:
+        return Grader(config, opening, luck_free)
 
     def figures(self, match: Match, seat: int, refused: Sequence[Refused]) -> Figures:
         return figures_of(match, refused)

@@ -114,26 +114,35 @@ def review_match(match: "Match") -> Review:
 
 
 def review_moves(config: Config, played: Iterable[tuple[Action, Sequence[Event]]]) -> Review:
+    reviewer = Reviewer(config)
+    moves = [reviewer.grade(action, events) for action, events in played]
+    return Review(moves=moves, summary=_summary(moves, reviewer.lost_by, reviewer.bad_luck))
+
+
+class Reviewer:
     """Grades each action from the events before it. The mines themselves are never consulted."""
-    known = Knowledge(config.width, config.height, config.mines)
-    explaining = Budget(_EXPLAINING_STEPS)
-    moves, started, lost_by, bad_luck = [], False, None, False
-    for action, events in played:
-        move = _plain(action, "ungraded")
+
+    def __init__(self, config: Config) -> None:
+        self.lost_by: Verdict | None = None
+        self.bad_luck = self._started = False
+        self._known = Knowledge(config.width, config.height, config.mines)
+        self._explaining = Budget(_EXPLAINING_STEPS)
+
+    def grade(self, action: Action, events: Sequence[Event]) -> Grade:
+        known, move = self._known, _plain(action, "ungraded")
         if not events:
             move["verdict"] = "no_effect"
-        elif action.type == "open" and not started:
-            move["verdict"], started = "opening", True
+        elif action.type == "open" and not self._started:
+            move["verdict"], self._started = "opening", True
         else:
             with suppress(OverBudget):
-                move = _grade(known, action, explaining)
-        moves.append(move)
+                move = _grade(known, action, self._explaining)
         changes = [change for event in events for change in event["changed_cells"]]
         if any(change["value"] == EXPLODED for change in changes):
-            lost_by, bad_luck = move["verdict"], _was_bad_luck(known, move)
+            self.lost_by, self.bad_luck = move["verdict"], _was_bad_luck(known, move)
         for change in changes:
-            known.show(change["y"] * config.width + change["x"], change["value"])
-    return Review(moves=moves, summary=_summary(moves, lost_by, bad_luck))
+            known.show(change["y"] * known.shape.width + change["x"], change["value"])
+        return move
 
 
 def _plain(action: Action, verdict: Verdict) -> Grade:
