@@ -82,8 +82,8 @@ class TextEnv:
         trial = self._running()
         if isinstance(reply, str):
             read = trial.dialogue.read(reply)
-        else:
-            read = read_returned(trial.match.game, reply, self._settings.batch)
+        else:  # The referee counts the moves of a list, as it does those of a text.
+            read = read_returned(trial.match.game, reply, batch=True)
         if len(read.text) > MAX_COMMENT:  # Only its end is ever shown, so no more is kept.
             read = read._replace(text=excerpt(read.text))
         reward, info = self._play(read)
@@ -94,7 +94,7 @@ class TextEnv:
 
     def __getstate__(self) -> Json:
         # Bots may be closures that remember things, so a copy plays the replies again instead.
-        state = {name: getattr(self, name) for name in ("_settings", "_is_dense", "_self_play")}
+        state = vars(self) | dict.fromkeys(("_suite", "_trial", "_grades"))
         trial = self._trial
         episode = trial and (trial.settings.seed, trial.index, self._replies.copy())
         return state | {"_deals": copy(self._deals), "episode": episode}

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -18,8 +19,8 @@ from fogtable.evals.settings import Settings
 MAX_BATCH = 200
 MAX_REPLY_BYTES = 100_000
 """For the moves of one reply, as JSON."""
-_SHORT_REPLY = MAX_REPLY_BYTES // 20
-"""Characters. No way of writing moves grows twenty times as JSON."""
+_SHORT_REPLY = 2000
+"""Characters. The moves in so few are within the limit, however they are written."""
 
 _BY_TOOL = "Make one move by calling one tool. You will see the new position afterwards."
 _BY_TEXT = (
@@ -133,6 +134,8 @@ class Dialogue:
             return Reply([], cut if is_cut_off else error.message, text, is_cut_off=is_cut_off)
         except RecursionError:
             return Reply([], "Its move is nested too deeply.", text)
+        except ValueError:
+            return Reply([], "Its move holds a number that is too long.", text)
         return Reply(actions, text=text)
 
     def _how_to_mark(self) -> str:
@@ -172,7 +175,9 @@ def read_returned(game: AnyGame, returned: Any, batch: bool) -> Reply:
             raise malformed("An action must be a dict, not a list. A list of moves needs --batch.")
         return Reply([_action(game, each) for each in (returned if is_list else [returned])])
     except Rejected as error:
-        return Reply([], error.message, repr(returned))
+        with suppress(ValueError, RecursionError):  # from a huge number, or a very deep list
+            return Reply([], error.message, repr(returned))
+        return Reply([], error.message)
     except (ValueError, RecursionError):
         return Reply([], "An action must hold plain data, as JSON does.")
 

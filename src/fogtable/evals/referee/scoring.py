@@ -56,7 +56,7 @@ def reward_of(trial: Trial, seat: int) -> float:
     if trial.evaluation.is_puzzle and (reward := _figures(trial, seat)["reward"]) is not None:
         return float(reward)
     scores = scores_of(trial, seat)
-    return float(scores["luck_free"] if trial.luck else scores.get("payoff", scores["won"]))
+    return float(scores["luck_free" if trial.luck else "payoff" if "payoff" in scores else "won"])
 
 
 def _figures(trial: Trial, seat: int) -> Json:

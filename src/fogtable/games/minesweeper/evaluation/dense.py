@@ -2,7 +2,7 @@
 
 Half of a game's reward is spread evenly over the safe cells that the player has to open, and the
 other half is paid for the win. A move that takes more risk than the safest cell had multiplies its
-own pay, and all later pay, by one minus that excess. Nothing else pays, and nothing is taken back.
+own pay, and all later pay, by (1 - excess)⁴. Nothing else pays, and nothing is taken back.
 
 Cells are paid for, and not moves, so there is nothing to gain by making more moves or fewer. With
 no fines, there is nothing to escape by ending the game.
@@ -16,6 +16,8 @@ from fogtable.games.minesweeper.review.grader import Reviewer
 from fogtable.games.minesweeper.rules.config import Config
 
 _FOR_THE_WIN = 0.5
+_STRICTNESS = 4
+"""A needless risk of one in six halves the pay. A lower power tells players apart more slowly."""
 
 
 class Grader:
@@ -34,7 +36,7 @@ class Grader:
         grade = self._reviewer.grade(move.action, move.events)
         if self._reviewer.lost_by:
             return {**grade, "reward": 0.0}  # A chord may open safe cells as it hits a mine.
-        self._weight *= 1 - (grade["excess_risk"] or 0)
+        self._weight *= (1 - (grade["excess_risk"] or 0)) ** _STRICTNESS
         if self._luck_free:  # It was sure to survive, so it is paid its chance of having done so.
             self._weight *= 1 - (grade["risk"] or 0)
         opened = _opened(move)
