@@ -18,11 +18,13 @@ import fogtable.envs  # noqa: F401
 from fogtable.games.minesweeper.rules.config import PRESETS
 
 PLAIN = "Plain, under make_vec"
+VECTOR = "fogtable/MinesweeperVector-v0"
 Run = Callable[[], float]
 
 
-def stepping(name: str, preset: str, games: int, steps: int) -> Run:
-    envs, random = gymnasium.make_vec(name, games, preset=preset), np.random.default_rng(0)
+def stepping(name: str, preset: str, games: int, steps: int, **options: str) -> Run:
+    envs = gymnasium.make_vec(name, games, preset=preset, **options)
+    random = np.random.default_rng(0)
     _, info = envs.reset(seed=0)
 
     def run() -> float:
@@ -73,7 +75,10 @@ def main() -> None:
         runs = {
             PLAIN: stepping("fogtable/Minesweeper-v0", preset, 32, 50),
             "Plain, one game": stepping_alone(preset, 1600),
-            "Vector": stepping("fogtable/MinesweeperVector-v0", preset, arguments.games, 100),
+            "Vector": stepping(VECTOR, preset, arguments.games, 100),
+            "Vector, same-step": stepping(
+                VECTOR, preset, arguments.games, 100, autoreset_mode="SameStep"
+            ),
         }
         # The runs take turns, so that a busy moment on the machine slows them all alike.
         rounds = [{name: run() for name, run in runs.items()} for _ in range(arguments.rounds)]
@@ -83,7 +88,7 @@ def main() -> None:
         for name, rate in rates.items():
             ratio = rates["Vector"] / rate
             print(
-                f"{preset:<9}{name:<22}{rate:11,.0f} steps a CPU-second; vector is {ratio:5.1f} ×"
+                f"{preset:<9}{name:<22}{rate:11,.0f} steps a CPU-second; vector is {ratio:6.2f} ×"
             )
 
 

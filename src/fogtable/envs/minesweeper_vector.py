@@ -139,9 +139,9 @@ class MinesweeperVectorEnv(VectorEnv[Codes, NDArray[np.int64], Any]):
         final_obs, final_info = np.full(self.num_envs, None), {}
         final_obs[games] = np.fromiter(boards, object, len(games))
         for key, at_the_start in (("action_mask", 1), ("cleared", 0), ("legal", False)):
-            final_info[key], final_info[f"_{key}"] = np.zeros_like(info[key]), ended
-            final_info[key][games] = info[key][games]
-            info[key][games] = at_the_start
+            now, final = info[key], np.zeros(info[key].shape, info[key].dtype)
+            final[games], now[games] = now[games], at_the_start
+            final_info[key], final_info[f"_{key}"] = final, ended
         info.update(final_obs=final_obs, final_info=final_info, _legal=~ended)
         info.update(_final_obs=ended, _final_info=ended)
         self._restart(games)

@@ -132,9 +132,9 @@ class TextEnv:
 
     def _prompt(self) -> str:
         trial = self._running()
-        return (
-            trial.match.text(self._seat) if trial.is_over else trial.dialogue.prompt(trial.turn())
-        )
+        if trial.is_over:
+            return trial.match.text(self._seat)
+        return trial.dialogue.prompt(trial.turn())
 
     def _play(self, reply: Reply) -> tuple[float, Json]:
         """The reward of the seat that replied, and the step's info."""

@@ -74,4 +74,4 @@ def test_the_guides_example_runs_and_loads_no_heavy_library():
     (program,) = blocks("docs/training.md", "python")
     check = f"import sys; print('loaded:', sys.modules.keys() & {set(HEAVY.split())})"
     printed = subprocess.check_output([sys.executable, "-c", f"{program}\n{check}"], text=True)
-    assert "safe" in printed and printed.endswith("loaded: set()\n")
+    assert printed.endswith("0.05 True ['safe']\n0.0 False []\nloaded: set()\n")
