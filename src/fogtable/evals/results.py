@@ -27,7 +27,7 @@ class Spent(NamedTuple):
         return self.input_tokens + self.output_tokens
 
     def plus(self, other: "Spent") -> "Spent":
-        return Spent(*map(add, self, other))
+        return tuple.__new__(Spent, map(add, self, other))  # It is made at every move.
 
 
 class Result(Figures):

@@ -74,6 +74,13 @@ def test_a_reply_of_any_text_is_kept_as_a_comment():
     assert trial.match.moves[-1].comment.endswith("so I flag it.")
 
 
+@pytest.mark.parametrize("name", ["last_action_id", "action_id"])
+def test_a_made_up_action_id_is_no_mistake_and_the_comment_is_kept(name):
+    trial = trial_of("spy-alley")
+    trial.submit(Reply([{"player_action": "roll_die", name: 99}], text="Here goes."))
+    assert (trial.agents[1].illegal_moves, trial.match.moves[0].comment) == (0, "Here goes.")
+
+
 def test_spy_alley_is_played_out_after_the_agent_is_gone():
     trial = trial_of("spy-alley", index=2, retries=0)
     assert trial.turn().view.seat == trial.match.to_move == 3
