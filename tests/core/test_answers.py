@@ -79,6 +79,7 @@ REASONING = [
     "<think>@</think>",
     "@\n</think>\n\n",
     '<THINKING effort="low">@</THINKING>',
+    "<mm:think>@</mm:think>",
     "[THINK]@[/THINK]",
     "◁think▷@◁/think▷",
     "<|channel|>analysis<|message|>@<|end|><|start|>assistant<|channel|>final<|message|>",
@@ -164,6 +165,13 @@ def test_an_answer_that_is_cut_anywhere_is_never_another_move():
         f'ANSWER: "{MOVE}"',
         f"ANSWER: {{{MOVE}}}",
         f"\ufeff{MOVE}",
+        f"{FINAL}\n\n**Final Answer:** cell (4, 3), with a 0% chance of a mine.",
+        f"{FINAL}\n\nFinal answer: see above.",
+        f"{FINAL}\nThis answer is based on the 1 at (2, 3). Ask if you want another instead!",
+        f"Other cells could be mines, so {FINAL}\nGood luck!",
+        f"The answer is (4, 3).\n```json\n{MOVE}\n```",
+        f"<answer>\nThe safest cell is (4, 3).\n\n{MOVE}\n</answer>",
+        f"ANSWER:\n- {MOVE}",
         f"analysis of the board shows one safe cell.\n{FINAL}",
         f"```\n# 1 #\n```\n```json\n{MOVE}\n```",
     ],
@@ -200,6 +208,14 @@ def test_the_last_answer_counts(reply):
         (f"{DRAFT}\nA better one is {MOVE}.", "several answers"),
         (f"{DRAFT}\nWait, that is a mine. I open (x=4, y=3).", "goes on thinking"),
         (f"{DRAFT}\nThat is a mine, so I take (x=4, y=3) instead.", "goes on thinking"),
+        *(
+            (f"{DRAFT}\n\n{later}", "not whole JSON")
+            for later in ("Answer: 4, 3", "\\boxed{4, 3}", "**Final Answer**\nIt is (x=4, y=3).")
+        ),
+        (f"{DRAFT}\nSorry, I meant (x=4, y=3).", "goes on thinking"),
+        (f"I must not reply {DRAFT} because that is a mine.", "goes on thinking"),
+        (f"Option 1: {DRAFT}\nOption 2: {FINAL}", "several answers"),
+        (f"If the corner is a mine, {DRAFT}. Otherwise, {FINAL}", "several answers"),
         (f"It may be {DRAFT} if the number below", "goes on thinking"),
     ],
 )
@@ -228,6 +244,9 @@ def test_a_prompt_may_open_the_reasoning(prompt, is_open):
     [
         '{"chances": [1/4, .25, 25%, 1, 0.]}',
         r"\boxed{[\frac{1}{4}, 0.25, 25\%, 1, 0]}",
+        '{"chances": ["1/4", "25%", "0.25", 1, "0"]}',
+        r"\boxed{1/4, 0.25, .25, 1, 0}",
+        "{'chances': (0.25, 0.25, 0.25, 1, 0)}",
         "chances = [1 / 4, 2.5e-1, 0.25, 1.0, 0]",
     ],
 )

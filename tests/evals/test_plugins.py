@@ -83,6 +83,22 @@ def test_a_declared_figure_and_a_reward_are_shown_beside_the_win_rate(install, t
     assert comparison_text(Counting(game), comparison).startswith("Bids made on the same 4 deals")
 
 
+def test_games_that_were_all_halted_pay_nothing_and_rank_above_losses(install, tmp_path):
+    class Short(LiarsDice):
+        def max_actions(self, config):
+            return 1
+
+        def outcome(self, state):
+            return state.outcome and state.outcome._replace(payoffs=(-10, 10))
+
+    install(Short())
+    agents = {"quitter": lambda view: None, "bidder": "cautious"}
+    for name, agent in agents.items():
+        fogtable.evaluate(agent, "liars_dice", 1, out=tmp_path / name, baseline=False, max_moves=9)
+    ranking = compare_runs(open_runs([tmp_path / name for name in agents]))["ranking"]
+    assert [each["score"] for each in ranking] == [0, -10]
+
+
 def test_the_guides_suite_and_measure_reach_a_summary_and_inspect(install):
     tasks = pytest.importorskip("fogtable.evals.inspect_tasks")
     blocks = re.findall("```python\n(.*?)```", GUIDE.read_text("utf-8"), re.S)

@@ -1,4 +1,4 @@
-"""`fogtable.TextEnv`. That it agrees with `fogtable eval` is tested under tests/system."""
+"""`fogtable.TextEnv`. That it agrees with `fogtable eval` is tested with the models."""
 
 import copy
 import json

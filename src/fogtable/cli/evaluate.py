@@ -200,6 +200,8 @@ def _play(plan: Callable[..., list["Plan"]], out: Path, as_json: bool, **options
         ranked = [each.run for each in played if each.run.finished]
         if len(ranked) > 1 and any(all(r.has(n) for r in ranked) for n in range(run.games)):
             _rank(ranked, None, out / "ranking.html", as_json)
+        elif as_json:
+            print_json({"measure": None, "games": 0, "ranking": [], "pairs": [], "warnings": []})
     elif as_json:
         print_json(summary)
     elif summary["games"]:

@@ -3,12 +3,14 @@
 import asyncio
 import os
 import re
-from collections.abc import Coroutine, Iterator, Sequence
+from collections import Counter
+from collections.abc import Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
+from zlib import crc32
 
 from fogtable.core.english import count, listed
 from fogtable.core.errors import Rejected, malformed, unreachable
@@ -134,8 +136,14 @@ def _plan(
     entrants = [new_settings(suite=suite, seed=seed, **settings | each.identity) for each in agents]
     _check_used(entrants, bool(model_args or generate))
     kept = {each.agent: each.price for each in stored}
+    unknown = [
+        each.has_tokens and not (agent.known_price or agent.reports_cost)
+        for agent, each in zip(agents, entrants, strict=True)
+    ]
     for number, (agent, each) in enumerate(zip(agents, entrants, strict=True)):
-        price = each.price or kept.get(each.agent) or agent.known_price
+        # Beside a model that needs --price, the others keep their own.
+        given = each.price if unknown[number] or not any(unknown) else None
+        price = given or kept.get(each.agent) or agent.known_price
         entrants[number] = each.model_copy(update={"price": price if each.has_tokens else None})
     if budget is not None:
         _check_budget(budget, agents, entrants)
@@ -170,20 +178,21 @@ def _check_budget(budget: object, agents: Sequence[Agent], entrants: Sequence[Se
 
 
 def _folders(out: Path, agents: Sequence[Agent]) -> list[Path]:
-    return [out / name for name in _folder_names([each.identity["agent"] for each in agents])]
+    """Each is named after its agent, so that a later command may add or drop others."""
+    stems = [_folder_name(each.identity["agent"]) for each in agents]
+    folders, seen = [], Counter(["ranking.html"])
+    for stem, agent in zip(stems, agents, strict=True):
+        if stems.count(stem) > 1 and agent.source:  # such as v1/bot.py and v2/bot.py
+            stem = f"{stem}-{crc32(agent.source.encode(errors='replace')):08x}"
+        seen[stem] += 1
+        folders.append(out / (f"{stem}-{seen[stem]}" if seen[stem] > 1 else stem))
+    return folders
 
 
-def _folder_names(agents: Sequence[str]) -> Iterator[str]:
-    """Each depends on its agent alone, so that a later command may add or drop others."""
-    taken = {"ranking.html"}
-    for agent in agents:
-        has_prefix = agent.startswith((MODEL_PREFIX, *PROGRAM_PREFIXES))
-        short = agent.partition(":")[2] if has_prefix else agent
-        stem = name = re.sub(r"[^\w.]+", "-", short.lower()).strip(".-")[-100:]
-        for number in range(2, len(agents) + 2):
-            name = f"{stem}-{number}" if name in taken else name
-        taken.add(name)
-        yield name
+def _folder_name(agent: str) -> str:
+    has_prefix = agent.startswith((MODEL_PREFIX, *PROGRAM_PREFIXES))
+    short = agent.partition(":")[2] if has_prefix else agent
+    return re.sub(r"[^\w.]+", "-", short.lower()).strip(".-")[-100:]
 
 
 def _check_range(option: str, value: object, most: int) -> None:

@@ -69,6 +69,10 @@ class Result(Figures):
         """Whether the graded game met a limit, and so was spared the moves that were left."""
         return self.ending == self.stopped_by
 
+    @property
+    def has_payoffs(self) -> bool:
+        return not {"payoff", "baseline_payoff"}.isdisjoint(self.model_extra or ())
+
     def figure(self, name: str) -> float | None:
         return getattr(self, name, None)
 

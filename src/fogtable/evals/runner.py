@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fogtable.core.errors import Rejected, unreachable
 from fogtable.core.game import Json
-from fogtable.evals.agents.base import Account, Agent, AgentFailed, Budget, LimitMet
+from fogtable.evals.agents.base import Account, Agent, AgentFailed, Budget
 from fogtable.evals.agents.local import BotAgent, LocalAgent
 from fogtable.evals.progress import showing_progress
 from fogtable.evals.referee.scoring import finish
@@ -118,7 +118,6 @@ class _Sitting:
         self.lanes = asyncio.Semaphore(self._pace.lanes)
         self._failure: Failure | None = None
         self._failures_in_a_row = 0
-        self._is_cut_short = run.in_order
         self._log = run.path / "errors.log"
         self._log.unlink(missing_ok=True)
         run.save(in_order=True)  # in case the process is stopped
@@ -138,7 +137,7 @@ class _Sitting:
         return sum(cost_of(spent, run.entrants[n].price) or 0 for n, spent in parts)
 
     def conclude(self) -> Played:
-        self.run.save(in_order=self._is_cut_short and self._failure is not None)
+        self.run.save(in_order=self._failure is not None)
         return Played(self.run, write_reports(self.run), self._failure)
 
     def _note(self, failure: AgentFailed, index: int) -> None:
@@ -147,7 +146,6 @@ class _Sitting:
         with self._log.open("a", encoding="utf-8", errors="replace") as file:
             print(f"Game {index}: {failure.summary}\n{failure.details}", file=file)
         self._failures_in_a_row += 1
-        self._is_cut_short |= isinstance(failure, LimitMet)
         self.is_stopped |= self._failures_in_a_row >= self._pace.patience or bool(failure.remedy)
 
 

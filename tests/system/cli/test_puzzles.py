@@ -6,8 +6,8 @@ import shlex
 from pathlib import Path
 
 from fogtable import puzzles
+from tests.evals.commands import fogtable
 from tests.servers import run_command
-from tests.system.evals.commands import fogtable
 
 MANUAL = Path(__file__).parents[3] / "docs" / "puzzles.md"
 

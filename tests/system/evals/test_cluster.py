@@ -10,8 +10,8 @@ from random import choice
 import pytest
 
 import fogtable
+from tests.evals.commands import eval_arguments, evaluate, record, results
 from tests.servers import eventually, patched
-from tests.system.evals.commands import eval_arguments, evaluate, record, results
 from tests.system.evals.dask_cluster import DaskCluster
 
 pytest.importorskip("distributed")

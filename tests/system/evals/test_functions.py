@@ -5,7 +5,7 @@ import json
 import pytest
 
 from fogtable import Rejected
-from tests.system.evals.commands import evaluate, fogtable, record, results, start
+from tests.evals.commands import evaluate, fogtable, record, results, start
 
 FIRST_COVERED = """
 def first_covered(view):

@@ -4,10 +4,10 @@ import json
 import subprocess
 import sys
 
+from tests.evals.commands import eval_arguments, results
+from tests.evals.stand_in import MODEL, says
 from tests.example import EXAMPLE
 from tests.servers import environment
-from tests.system.evals.commands import eval_arguments, results
-from tests.system.evals.stand_in import MODEL, says
 
 AGENT = """
 from liars_dice import Bid, Challenge

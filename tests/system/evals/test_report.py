@@ -4,8 +4,8 @@ import csv
 
 import pytest
 
+from tests.evals.commands import evaluate, record, results
 from tests.programs import find_program
-from tests.system.evals.commands import evaluate, record, results
 
 MARKUP = "<img src=x onerror=alert(1)>"
 AGENT = f"""

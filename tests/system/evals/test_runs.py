@@ -8,7 +8,7 @@ import pytest
 
 import fogtable
 from fogtable import Rejected
-from tests.system.evals.commands import evaluate, record, results, start, wait_until
+from tests.evals.commands import evaluate, record, results, start, wait_until
 
 
 def test_a_run_gives_its_figures_and_records(out):

@@ -11,8 +11,8 @@ from fogtable import Rejected, verify
 from fogtable.core.registry import find_game
 from fogtable.evals.suites import find_suite
 from tests.compatibility.test_releases import as_known_then
-from tests.system.evals.commands import evaluate, fogtable, record
-from tests.system.evals.stand_in import MODEL, tokens
+from tests.evals.commands import evaluate, fogtable, record
+from tests.evals.stand_in import MODEL, tokens
 
 FIXTURE = Path(__file__).parents[2] / "evals" / "fixtures" / "run-v1"
 SETTINGS = "--seed", "fixture", "--luck-free", "--baseline"

@@ -14,9 +14,9 @@ import pytest
 from fogtable import Chance, Rejected, new_match, verify
 from fogtable.core.registry import find_game
 from fogtable.evals.api import plan_tournament
+from tests.evals.commands import evaluate, fogtable, record, results, wait_until
+from tests.evals.stand_in import KEY, fails, says, tokens
 from tests.servers import COMMAND
-from tests.system.evals.commands import evaluate, fogtable, record, results, wait_until
-from tests.system.evals.stand_in import KEY, fails, says, tokens
 
 MODELS = "model:openai-api/local/one", "model:openai-api/local/other"
 PLAYS_ONE_VERSION = """

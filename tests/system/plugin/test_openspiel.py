@@ -11,10 +11,10 @@ from collections import Counter
 
 import pytest
 
+from tests.evals.commands import results
 from tests.example import ROOT
 from tests.programs import find_program
 from tests.servers import Server, environment, run_command
-from tests.system.evals.commands import results
 
 EXAMPLE = ROOT / "examples" / "openspiel"
 PROJECT = tomllib.loads((EXAMPLE / "pyproject.toml").read_text("utf-8"))["project"]

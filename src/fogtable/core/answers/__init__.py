@@ -7,7 +7,6 @@ never repairs or guesses, since a move that the model did not mean is worse than
 import re
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
@@ -22,7 +21,7 @@ from fogtable.core.answers.notation import (
     read_section,
 )
 from fogtable.core.answers.reasoning import may_be_reasoning, without_reasoning
-from fogtable.core.errors import Rejected, malformed
+from fogtable.core.errors import malformed
 from fogtable.core.game import Json
 
 _LAST_MARKS = 16
@@ -32,23 +31,35 @@ _MARK = re.compile(
     rf"(?P<firm>(?:(?<![A-Z])ANSWER|(?i:final[ _]answer)){_MARKUP}[:\uff1a]"
     r"|(?i:<(?:final_)?answer>))"
     # These may be prose, as in "the reason for my answer: …", or a step of some arithmetic.
-    rf"|(?i:\banswer{_MARKUP}(?:[:=-]|is\b:?|(?={{))|final answer(?: is\b:?)?|\bmy move:)"
+    rf"|(?i:\banswer{_MARKUP}(?:[:=]|->?|is\b:?|(?={{))|final answer(?: is\b:?)?"
+    r"|\bmy move(?::| is\b))"
     r"|(?=\\boxed\b)|<\|begin_of_box\|>)"
 )
 _ALTERNATIVE = re.compile(
-    rf"(?:{DRESS}|\W|\b(?:and|or|else|alternatively|either)\b)*+", re.IGNORECASE
+    rf"(?:{DRESS}|\([^()\n]{{0,30}}\)|[\W\d]"
+    r"|\b(?:and|or|else|alternatively|either|otherwise|option|equally \w+)\b)*+",
+    re.IGNORECASE,
 )
 _OR = re.compile(r"\W*+(?:or|alternatively)\b", re.IGNORECASE)
 _HEDGE = re.compile(
-    r"\b(?:maybe|may be|might|could|perhaps|candidate|draft|first (?:idea|thought))\b[^.!?]*+$",
+    r"\b(?:maybe|may be|might|could|perhaps|candidate|draft|example|not|first (?:idea|thought))\b"
+    r"[^.!?,]*+$",
     re.IGNORECASE,
 )
 _DOUBT = re.compile(
-    r"\b(?:wait[,.!…—:]|hold on|hm+\b|scratch that|on second|correction|actually,)"
-    r"|\binstead\b(?! of)|(?:^|[.!?]\s)\s?no[,.!]",
+    r"\b(?:wait[,.!…—:]|hold on|hm+\b|oops|scratch that|on second|correction|actually,)"
+    r"|\A\W*+is (?:wrong|not)|(?:^|[.!?]\s)\s?no[,.!]",
     re.IGNORECASE | re.MULTILINE,
 )
+_RETHINKING = re.compile(
+    r"\b(?:wait|sorry|meant|instead\b(?! of)|(?:double-?|re)check|I (?:will )?(?:pick|choose))",
+    re.IGNORECASE,
+)
 _NUMBER = re.compile(r"\d*\.\d+|\d+")
+_NUMBERS = re.compile(r"\W*+(?:[^\W\d]++\W++){0,6}\d++(?:\W|[^\W\d]){1,12}\d")
+"""A few words and then two numbers, as when a move is told in prose."""
+_ABOUT_IT = re.compile(r"\b(?:this|that|for (?:my|the)) $", re.IGNORECASE)
+_SAME = re.compile(r"\W*+(?:see|as)? ?(?:above|that one|the same)\W*+", re.IGNORECASE)
 _SEVERAL = "It gives several answers that differ. Give one."
 
 
@@ -75,8 +86,14 @@ def _read_as_asked(said: str, notation: Notation) -> list[Json] | None:
     prose, mark, answer = said.rpartition("ANSWER:")
     if not mark or prose[-1:] not in ("", "\n"):
         return None
-    lower = prose.casefold()  # Every mark has one of these two words.
-    if prose and ("answer" in lower or "box" in lower or "{" in prose or may_be_reasoning(prose)):
+    lower = prose.casefold()  # Every mark has one of these words.
+    if prose and (
+        "answer" in lower
+        or "box" in lower
+        or "my move" in lower
+        or "{" in prose
+        or may_be_reasoning(prose)
+    ):
         return None
     return read_plain(answer, notation)
 
@@ -87,10 +104,8 @@ def _read_any(said: str, notation: Notation) -> list[Json]:
         raise malformed("It has no ANSWER outside its reasoning.")
     *earlier, final = answers
     if not earlier and (mark := _MARK.search(said)) and "{" in (start := said[: mark.start()]):
-        with suppress(Rejected):  # A fenced answer may have a recap too.
-            earlier = [
-                each for each in _unmarked(start, notation) if _is_recap(final, each, notation)
-            ]
+        # A fenced answer may have a recap too.
+        earlier = [each for each in _lone_json(start, notation) if _is_recap(final, each, notation)]
     while earlier and _is_recap(final, earlier[-1], notation):
         final = final._replace(moves=earlier.pop().moves)
     if final.moves is None:
@@ -122,9 +137,13 @@ def _marked(said: str, notation: Notation) -> Iterator[_Answer]:
         if end < len(said) and LEAD.fullmatch(section):
             continue  # One mark holds another, as in ANSWER: \boxed{…}.
         moves, rest = read_section(section, notation)
-        if moves is not None or is_firm or rest.startswith(("{", "[", "(")):
+        before = _line_before(said, start)
+        is_told = _NUMBERS.match(rest[:200]) and not _ABOUT_IT.search(before)
+        if moves is not None or is_firm or is_told or rest.startswith(("{", "[", "(")):
             yield from [answer] if answer else []
-            answer = _Answer(moves, _line_before(said, start), rest)
+            # Words may stand between a mark and JSON that has a line of its own.
+            below = [] if moves or "{" in rest.partition("\n")[0] else _lone_json(rest, notation)
+            answer = below[0] if below else _Answer(moves, before, rest)
         elif answer:
             answer = answer._replace(after=answer.after + said[start:end])
         is_firm, start = False, None
@@ -132,17 +151,24 @@ def _marked(said: str, notation: Notation) -> Iterator[_Answer]:
 
 
 def _unmarked(said: str, notation: Notation) -> list[_Answer]:
-    """JSON that begins a line, as in a fence, or a reply that is nothing but a move."""
+    """Lone JSON, or a move that is all of the reply or of its last fence."""
+    if lone := _lone_json(said, notation):
+        return lone
+    fences = said.split("```")
+    moves, rest = read_section(fences[-2] if len(fences) > 2 else said, notation)
+    after = fences[-1] if len(fences) > 2 else ""
+    return [_Answer(moves, "", after)] if moves and TAIL.fullmatch(rest) else []
+
+
+def _lone_json(text: str, notation: Notation) -> list[_Answer]:
+    """JSON that begins a line, as in a fence. If there are several, they must agree."""
     found = None
-    for start, end, moves in find_objects(said, notation):
-        if LEAD.fullmatch(_line_before(said, start)):
+    for start, end, moves in find_objects(text, notation):
+        if LEAD.fullmatch(_line_before(text, start)):
             if found and moves != found[0]:
-                raise malformed(_SEVERAL)
+                return [_Answer(found[0], "", text[found[1] :])]  # with a rival after it
             found = moves, end
-    if found:
-        return [_Answer(found[0], "", said[found[1] :])]
-    moves, rest = read_section(said, notation)
-    return [_Answer(moves, "", rest)] if moves and TAIL.fullmatch(rest) else []
+    return [_Answer(found[0], "", text[found[1] :])] if found else []
 
 
 def _line_before(said: str, start: int) -> str:
@@ -156,6 +182,8 @@ def _is_recap(later: _Answer, earlier: _Answer, notation: Notation) -> bool:
     fields = [{k: v for k, v in move.items() if k != notation.key} for move in earlier.moves]
     if later.moves is not None:
         return later.moves == fields
+    if _SAME.fullmatch(later.after):
+        return True
     line = later.after[:200].partition("\n")[0].lower()
     if "{" in line or re.search(r"\b(?:not|or)\b", line):
         return False
@@ -165,7 +193,7 @@ def _is_recap(later: _Answer, earlier: _Answer, notation: Notation) -> bool:
     if named.keys() & fields[0].keys():
         agrees = [{name: named.get(name) for name in fields[0]}] == fields
     else:
-        agrees = bool(numbers or kinds) and _NUMBER.findall(line) == numbers
+        agrees = bool(numbers or kinds) and _NUMBER.findall(line)[: len(numbers) or None] == numbers
     words = (value.lower() for move in fields for value in move.values() if isinstance(value, str))
     own_kinds = {str(move.get(notation.key, kind)) for move in earlier.moves for kind in kinds}
     return agrees and kinds <= own_kinds and all(word in line for word in words)
@@ -180,5 +208,8 @@ def _check_afterthoughts(final: _Answer, notation: Notation) -> None:
     )
     if _OR.match(after) or any(not m or any(e not in played for e in m) for m in others):
         raise malformed(_SEVERAL)
-    if _DOUBT.search(after) or _HEDGE.search(final.before):
+    rethinking = _RETHINKING.search(after)
+    sentence = after.rfind(". ", 0, rethinking.start()) + 1 if rethinking else len(after)
+    names_another = _NUMBER.search(after, sentence)
+    if names_another or _DOUBT.search(after) or _HEDGE.search(final.before):
         raise malformed("It goes on thinking after its ANSWER. End the reply with it.")

@@ -20,13 +20,13 @@ DRESS = (  # what may stand round an answer
     r"```[a-z]++(?=\r?\n)|[\s*_`$}\ufeff]|json5?\b|<\|\w+\|>|</?(?:(?:final_)?answer|code|b|s)>"
     r"|\\(?:[()\[\],;! ]|(?:quad|left|right|displaystyle)\b)"
 )
-LEAD = re.compile(rf"""(?:{DRESS}|["'<({{](?={{))*+""", re.IGNORECASE)
+LEAD = re.compile(rf"""(?:{DRESS}|["'<({{](?={{)|[->] )*+""", re.IGNORECASE)
 TAIL = re.compile(rf"""(?:{DRESS}|<end_of_turn>|[.!)>"'])*+""", re.IGNORECASE)
 _OBJECT = re.compile(r"""(?:\[\s*+)?\\?\{\s*+(?:\\text\{)?["'\u201c\u2018]?\w++\W{0,2}\s*+[:=]""")
 _TOKEN = re.compile(
     r"""(?P<text>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
     r"""|[\u201c\u2018][^\u2018-\u201d\n]*+[\u201d\u2019])|(?P<unclosed>["'])"""
-    r"|(?P<opens>\\?[{\[])|(?P<closes>\\?[}\]])|(?P<comment>//[^\n]*+|/\*[^*]{0,500}+\*/)"
+    r"|(?P<opens>\\?[{\[(])|(?P<closes>\\?[}\])])|(?P<comment>//[^\n]*+|/\*[^*]{0,500}+\*/)"
     r"|(?P<over>\d{1,9})\s*+/\s*+(?P<under>[1-9]\d{0,8})\b|(?P<percent>[\d.]{1,20})\s*+\\?%"
     r"|(?P<colon>[:=])|(?P<word>[^\W\d]\w*+)|[\w.+-]++|\S",
     re.DOTALL,
@@ -39,6 +39,8 @@ _KIND = re.compile(r"""["']?(\w++)["']?(?:[\s,:*]|\b(?:the|cell|square|at)\b)*+"
 _FIELD = re.compile(r"""[\s,]*+["']?([^\W\d]\w*+)["']?(?:\s*+[:=]\s*+|\s++(?=\d))""")
 _SCALAR = re.compile(r""""[^"\n]*+"|'[^'\n]*+'|-?\d++(?:\.\d++)?(?![\w/-])|[^\W\d]\w*+""")
 _BETWEEN_MOVES = re.compile(r"(?:[ ,;]|\b(?:and|then)\b)*+")
+_BARE_NUMBERS = re.compile(r"(?:[\d./%]++, *+)++(?:[\d/%]|\.(?=\d))++")
+_NAMED_PAIR = re.compile(r"\((\w++), ?(\w++)\) ?= ?\((\d++), ?(\d++)\)")
 _SPACE = re.compile(" *")
 _LATEX = re.compile(r"\\(?:boxed|text\w*+|math\w++)\s*+\{|\\?[{}]|\\_")
 _LATEX_SPACE = re.compile(r"\\(?:[,;! ]|(?:quad|left|right)\b)")
@@ -96,6 +98,10 @@ def read_section(section: str, notation: Notation) -> tuple[list[Json] | None, s
     # LaTeX is taken off only if it must be, since a string may hold what looks like it.
     for text in (head, _without_latex(head)) if "\\" in head else (head,):
         at = start = _skip(LEAD, text, 0)
+        if bare := notation.numbers and _BARE_NUMBERS.match(text, at):
+            text = f"{text[:at]}[{bare[0]}]{text[bare.end() :]}"
+        elif pair := _NAMED_PAIR.match(text, at):
+            text = text[:at] + pair.expand(r"(\1=\3, \2=\4)") + text[pair.end() :]
         moves: list[Json] = []
         while found := _read_move(text, start, notation, is_first=not moves):
             moves, at = moves + found[0], found[1]
@@ -151,10 +157,10 @@ def _read_value(text: str, at: int) -> tuple[Any, int]:
         piece = token[0]
         match token.lastgroup:
             case "opens":
-                piece = piece[-1]
+                piece = piece[-1].replace("(", "[")
                 names.append(set())
             case "closes":
-                piece = piece[-1]
+                piece = piece[-1].replace(")", "]")
                 names.pop()
             case "colon":
                 piece, name = ":", pieces[-1].strip("\"'")
@@ -187,17 +193,26 @@ def _parsed(text: str) -> Any:
 
 def _as_moves(value: Any, notation: Notation) -> list[Json] | None:
     match value:
-        case {"answer": dict() | list() as inner}:
+        case {"answer": dict() | list() as inner} | {"ANSWER": dict() | list() as inner}:
             return _as_moves(inner, notation)
         case {"name": str(kind), "arguments": dict(fields)} if kind in notation.kinds:
             return [notation.renamed(fields) | {notation.key: kind}]  # a tool call, sent as text
+        case dict() if notation.numbers and isinstance(value.get(notation.numbers), list):
+            return [value | {notation.numbers: _unquoted(value[notation.numbers])}]
         case dict():
             return [notation.renamed(value)]
         case [_, *_] if all(isinstance(each, dict) for each in value):
             return list(map(notation.renamed, value))
         case list() if notation.numbers:
-            return [{notation.numbers: value}]
+            return [{notation.numbers: _unquoted(value)}]
     return None
+
+
+def _unquoted(numbers: list[Any]) -> Any:
+    """Strict JSON can hold a fraction or a percentage only as a string."""
+    if not any(isinstance(each, str) and ("/" in each or "%" in each) for each in numbers):
+        return numbers
+    return _read_value(f"[{', '.join(map(str, numbers))}]", 0)[0] or numbers
 
 
 def _without_latex(text: str) -> str:

@@ -2,12 +2,12 @@
 
 import re
 
-_NAME = r"(?:seed:)?(?:think|thinking|thought|reasoning)"
+_NAME = r"(?:[a-z]{1,9}:)?(?:think|thinking|thought|reasoning|scratchpad|analysis)"
 _OPENERS = (
     rf"<{_NAME}(?:\s[^<>]*+)?>",
     r"\[THINK\]",
     r"◁think▷",
-    r"<\|(?:START_THINKING|begin_of_thought)\|>",
+    r"<\|(?:START_THINKING|inner_prefix|begin_of_thought)\|>",
     r"<\|channel\|>\s*+(?:analysis|commentary)(?:<\|message\|>)?",  # gpt-oss
     r"(?-i:\A\s*+analysis(?!:| [a-z])|assistant ?(?:analysis|commentary))",  # … tokens stripped
     r"<\|channel>|<unused94>",  # Gemma
@@ -16,13 +16,13 @@ _CLOSERS = (
     rf"</{_NAME}>",
     r"\[/THINK\]",
     r"◁/think▷",
-    r"<\|(?:END_THINKING|end_of_thought)\|>",
+    r"<\|(?:END_THINKING|inner_suffix|end_of_thought)\|>",
     r"<\|channel\|>\s*+final(?:\s*+<\|constrain\|>\s*+\w*+)?",
     r"(?-i:assistant ?final)",
     r"<channel\|>|<unused95>",
 )
 _TAG = re.compile(f"(?P<opens>{'|'.join(_OPENERS)})|{'|'.join(_CLOSERS)}", re.IGNORECASE)
-_UNBOUNDED = re.compile(r"\s*+thought\r?\n")
+_UNBOUNDED = re.compile(r"\s*+(?:thought\r?\n|analysis[ :])")
 _PROMPT_END = 2000
 
 
@@ -44,7 +44,7 @@ def without_reasoning(reply: str, prompt: str = "") -> str:
 
 
 def may_be_reasoning(said: str) -> bool:
-    """With Gemma's tokens stripped, its reasoning has a start and no end."""
+    """With its tokens stripped, a channel of reasoning may have a start and no end."""
     return bool(_UNBOUNDED.match(said))
 
 

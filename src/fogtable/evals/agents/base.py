@@ -36,7 +36,7 @@ class Account(NamedTuple):
     def check(self) -> None:
         """Before each call that costs money."""
         if (limit := self.budget.limit) is not None and self.budget.spent >= limit:
-            raise LimitMet(
+            raise AgentFailed(
                 f"The budget of ${limit:,g} is spent",
                 remedy="Run the same command with a larger --budget to resume.",
             )
@@ -52,6 +52,8 @@ class Agent(ABC):
     """How many games to keep going at once."""
     patience = 1
     """How many games may fail in a row before the run stops."""
+    source = ""
+    """Where a function's file is, which its name does not say."""
     known_price: Price | None = None
     reports_cost = False
 
@@ -84,10 +86,6 @@ class AgentFailed(Exception):
 
     def __str__(self) -> str:
         return one_line(self.summary)
-
-
-class LimitMet(AgentFailed):
-    """A limit on spending or on length, which stops the long games and spares the short ones."""
 
 
 def one_line(text: str) -> str:

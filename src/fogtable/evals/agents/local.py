@@ -71,18 +71,18 @@ class FunctionAgent(LocalAgent):
         if not file.is_file():
             raise malformed(f"There is no file {file}.")
         self.identity["fingerprint"] = sha256(file.read_bytes()).hexdigest()
-        self._source = file.resolve(), function
+        self._function, self.source = (file.resolve(), function), str(file.resolve())
         self._idle: list[Processes] = []
 
     async def start(self, account: Account) -> None:
         await super().start(account)
         try:
-            self.identity["imports"] = await self._run(self._pool, functions.check, *self._source)
+            self.identity["imports"] = await self._run(self._pool, functions.check, *self._function)
         except AgentFailed as failure:
             raise malformed(f"{failure}.") from None
 
     async def play(self, entrants: Sequence[Settings], index: int) -> Finished:
-        return await self._run(self._pool, functions.play, *self._source, *entrants, index)
+        return await self._run(self._pool, functions.play, *self._function, *entrants, index)
 
     @asynccontextmanager
     async def player(self, trial: Trial, seat: int, files: GameFiles) -> AsyncIterator[Answer]:
@@ -93,7 +93,7 @@ class FunctionAgent(LocalAgent):
         process = self._idle.pop() if self._idle else Processes(1)
         sitting = trial.match.game, trial.settings.batch, trial.function_seed(seat)
         try:
-            await self._run(process, functions.sit, *self._source, *sitting)
+            await self._run(process, functions.sit, *self._function, *sitting)
             yield partial(self._run, process, functions.answer)
         finally:
             self._idle.append(process)

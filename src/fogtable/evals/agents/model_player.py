@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from copy import copy
 from functools import reduce
 from itertools import chain
 
@@ -17,8 +18,9 @@ from inspect_ai.model import (
 from inspect_ai.tool import ToolInfo, ToolParams
 
 from fogtable.core.game import Json
-from fogtable.evals.agents.base import AgentFailed, LimitMet, one_line
+from fogtable.evals.agents.base import AgentFailed, one_line
 from fogtable.evals.agents.provider import Provider, Response
+from fogtable.evals.agents.room import Room
 from fogtable.evals.referee.dialogue import Reply, Turn, excerpt
 from fogtable.evals.referee.trial import Trial
 from fogtable.evals.results import Spent
@@ -70,17 +72,17 @@ class ModelPlayer:
         prompt = ChatMessageUser(content=self._dialogue.prompt(turn))
         name = turn_name(self._game, turn)
         attempts = self._stored.pop(name, [])
-        failures = 0
+        failures, room = 0, copy(self._provider.room)
         while not attempts or self._is_void(attempts[-1]):
             if failures >= ATTEMPTS:
                 raise self._given_up(attempts[-1])
             if _total(attempts).tokens >= turn.tokens_left:
-                raise LimitMet(
+                raise AgentFailed(
                     f"A game met --max-tokens, which allows {self._settings.max_tokens:,} for all "
                     "of its prompts and replies together",
                     remedy="Raise it to resume. The limit for one reply is -G max_tokens.",
                 )
-            attempts.append(await self._attempt(turn, name, prompt))
+            attempts.append(await self._attempt(turn, name, prompt, room))
             failures += not (self.latest and self.latest[1].is_mended)
         last = attempts[-1]
         if last.message:
@@ -95,14 +97,14 @@ class ModelPlayer:
 
     def _given_up(self, last: StoredReply) -> AgentFailed:
         if last.cut_off:
-            return LimitMet(f"{last.problem}, and the provider allows no more")
+            return AgentFailed(f"{last.problem}, and the provider allows no more")
         return self._provider.failed(last.problem)
 
-    async def _attempt(self, turn: Turn, name: str, prompt: ChatMessage) -> StoredReply:
+    async def _attempt(self, turn: Turn, name: str, prompt: ChatMessage, room: Room) -> StoredReply:
         system = self._dialogue.system
         messages: list[ChatMessage] = [ChatMessageSystem(content=system)] if system else []
         messages += [*chain.from_iterable(self._history), prompt]
-        response = await self._provider.ask(messages, self._tools, self._settings.batch)
+        response = await self._provider.ask(messages, self._tools, self._settings.batch, room)
         self.latest = messages, response
         attempt = self._read(response)
         if self._files:

@@ -56,7 +56,8 @@ class ModelAgent(Agent):
         private["extra_body"] = sampling.pop("extra_body", None)
         digest = sha256(json.dumps(private, sort_keys=True, default=repr).encode()).hexdigest()
         self.identity = {"agent": name, "fingerprint": digest, "generate": sampling}
-        if not (generate.get("batch") or arguments.get("service_tier")):  # These have other prices.
+        tier = (arguments | (self._config.extra_body or {})).get("service_tier")
+        if not (generate.get("batch") or tier):  # These have other prices.
             self.known_price = _known_price(self._name)
 
     @property

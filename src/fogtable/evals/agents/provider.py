@@ -9,6 +9,7 @@ from inspect_ai.event import ModelEvent
 from inspect_ai.log import transcript
 from inspect_ai.model import (
     ChatMessage,
+    ContentReasoning,
     ContentText,
     GenerateConfig,
     Model,
@@ -39,11 +40,8 @@ _ENDED = re.compile(
 )
 """The finish reasons, of servers that speak OpenAI's protocol, that are no failure."""
 _GIVE_A_REASON = ("anthropic", "google")
-"""Local providers give none, so there an unknown reason is the usual one."""
+"""Local providers and some servers never give one, so there a missing reason is no failure."""
 _MARK_THEIR_CACHE = ("anthropic", "openai")
-_TOO_MUCH_ROOM = re.compile(
-    r"(?=.*\b(?:400|413|422|model_length)\b).*(?:tokens|context|length)", re.IGNORECASE | re.DOTALL
-)
 _bodies: ContextVar[list[Json]] = ContextVar("bodies")
 
 
@@ -69,16 +67,18 @@ class Provider:
         self.secrets = Secrets(
             model.model_args, model.config.model_dump(), {"api_key": model.api.api_key}
         )
-        self.room, self._account = Room(model), account or Account(Budget())
+        self.room, self._account = Room.of(model), account or Account(Budget())
         self._api, self._is_reached = ModelName(model).api, False
+        self._gives_reasons = self._api in _GIVE_A_REASON
         _overhear(model)
 
     async def ask(
-        self, messages: list[ChatMessage], tools: Sequence[ToolInfo], batch: bool
+        self, messages: list[ChatMessage], tools: Sequence[ToolInfo], batch: bool, room: Room
     ) -> Response:
+        """`room` is this turn's own copy, since a long prompt may be allowed less than others."""
         self._account.check()
         self._check_replies()
-        limit, (marked, is_cached) = self.room.limit, self._with_cache_mark(messages)
+        limit, (marked, is_cached) = room.limit, self._with_cache_mark(messages)
         config = GenerateConfig(
             max_tokens=limit,
             cache_prompt=is_cached,
@@ -91,16 +91,20 @@ class Provider:
         )
         self._is_reached |= not _is_no_connection(error)
         choice = _first_choice(bodies[-1]) if bodies else {}
-        failure = _failure(output, error, choice, self._api)
+        self._gives_reasons |= bool(choice.get("finish_reason"))
+        failure = _failure(output, error, choice, self._gives_reasons)
         spent = _tokens(output, bodies) or (Spent() if failure else _estimate(messages, output))
         is_cut = bool(output and not failure and _is_cut_off(output, choice, spent, limit))
         calls = sum(1 + (event.retries or 0) for event in events) or 1
         spent = spent._replace(calls=calls, cut_off=int(is_cut))
         self._account.charge(spent)
-        is_mended = bool(failure and _TOO_MUCH_ROOM.match(failure) and self.room.shrink(limit))
-        if is_cut and not self.room.is_users:
+        if failure:
+            is_mended = room.shrink(failure)
+        elif is_cut and not room.is_users:
             failure = f"The reply was cut off after {spent.output_tokens:,} tokens"
-            is_mended = self.room.grow(limit, spent.output_tokens)
+            is_mended = room.grow(spent.output_tokens)
+        else:
+            is_mended, self.room.limit = False, limit  # Later turns begin with what served.
         self.spent, self.replies = self.spent.plus(spent), self.replies + (not failure)
         self.failure = failure and self.secrets.hide_in_error(failure)
         return Response(output, choice, self.failure, spent, is_mended)
@@ -188,18 +192,18 @@ def _first_choice(body: Json) -> Json:
 
 
 def _is_cut_off(output: ModelOutput, choice: Json, spent: Spent, limit: int | None) -> bool:
-    # Inspect's local providers give no reason for stopping.
-    is_at_limit = output.stop_reason == "unknown" and spent.output_tokens == limit
+    # Inspect's local providers give no reason for stopping, and vLLM may say tool_calls.
+    is_at_limit = output.stop_reason != "stop" and spent.output_tokens == limit
     reasons = output.stop_reason, str(choice.get("finish_reason")).lower()
     return is_at_limit or not {"max_tokens", "length"}.isdisjoint(reasons)
 
 
 def _failure(
-    output: ModelOutput | None, error: Exception | None, choice: Json, api: str
+    output: ModelOutput | None, error: Exception | None, choice: Json, gives_reasons: bool
 ) -> str | None:
     reason = str(choice.get("finish_reason"))
     is_known = bool(output and not output.empty and output.stop_reason != "unknown")
-    is_odd = not _ENDED.fullmatch(reason) or (api in _GIVE_A_REASON and output and not output.empty)
+    is_odd = not _ENDED.fullmatch(reason) or (gives_reasons and reason == "None" and not error)
     if choice.get("error") or (is_odd and not is_known):
         named = "an unknown reason" if reason == "None" else reason
         return f"It stopped with {named}: {choice.get('error') or 'no cause was given'}"
@@ -212,13 +216,16 @@ def _failure(
         return output.error or "The answer held no message"
     if output.stop_reason in ("model_length", "content_filter"):
         return f"It stopped with {output.stop_reason}: {output.completion}"
+    if not (_all_of(output) or (output.usage and output.usage.output_tokens)):
+        return "The answer was empty, and no token was made"
     return None
 
 
 def _tokens(output: ModelOutput | None, bodies: list[Json]) -> Spent | None:
     """As the provider billed them, for answers that were thrown away too."""
     usages = list(map(_usage_of, bodies))
-    if output and output.usage:
+    own = usages[-1] if usages else None
+    if output and output.usage and not (own and own.input_tokens_cache_read):
         usages[-1:] = [output.usage]  # the last body, as Inspect read it
     spent = Spent()
     for usage in filter(None, usages):
@@ -234,10 +241,13 @@ def _usage_of(body: Json) -> ModelUsage | None:
     match body.get("usage"):
         case {"prompt_tokens": int(sent), "completion_tokens": int(received)}:
             others = body["usage"]
-            cached = (others.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
+            counts = others | (others.get("prompt_tokens_details") or {})
+            cached = counts.get("cached_tokens") or counts.get("prompt_cache_hit_tokens") or 0
+            written = counts.get("cache_write_tokens") or 0
             return ModelUsage(
-                input_tokens=sent - cached,
+                input_tokens=sent - cached - written,
                 input_tokens_cache_read=cached,
+                input_tokens_cache_write=written,
                 output_tokens=received,
                 total_tokens=others.get("total_tokens") or 0,
             )
@@ -246,8 +256,16 @@ def _usage_of(body: Json) -> ModelUsage | None:
 
 def _estimate(messages: list[ChatMessage], output: ModelOutput | None) -> Spent:
     """For a provider that does not say, so that the limits still hold."""
-    sent, received = sum(len(each.text) for each in messages), output.completion if output else ""
+    sent, received = sum(len(each.text) for each in messages), _all_of(output) if output else ""
     return Spent(0, 0, sent // _CHARACTERS_PER_TOKEN, len(received) // _CHARACTERS_PER_TOKEN)
+
+
+def _all_of(output: ModelOutput) -> str:
+    """Its reasoning, text and calls."""
+    message = output.message
+    thoughts = (part.reasoning for part in message.content if isinstance(part, ContentReasoning))
+    calls = (f"{call.function}{call.arguments}" for call in message.tool_calls or [])
+    return "".join([*thoughts, message.text, *calls])
 
 
 def _is_no_connection(error: BaseException | None) -> bool:

@@ -131,14 +131,16 @@ class Dialogue:
 
     def read(self, text: str, calls: Sequence[Call] = (), is_cut_off: bool = False) -> Reply:
         """The moves in a reply's tool calls, or else in its text."""
+        if is_cut_off:  # A call may lack its last digit, and any ANSWER may be a draft.
+            problem = "It was cut off at the length limit, before its final answer."
+            return Reply([], problem, text, is_cut_off=True)
         try:
-            actions = self._called(calls) if calls else self._marked(text, is_cut_off)
+            actions = self._called(calls) if calls else self._marked(text)
             is_short = not calls and len(text) <= _SHORT_REPLY
             if not is_short and _size(actions) > MAX_REPLY_BYTES:
                 raise malformed(f"The moves of one reply have at most {MAX_REPLY_BYTES:,} bytes.")
         except Rejected as error:
-            cut = "It was cut off at the length limit, before its final answer."
-            return Reply([], cut if is_cut_off else error.message, text, is_cut_off=is_cut_off)
+            return Reply([], error.message, text)
         except RecursionError:
             return Reply([], "Its move is nested too deeply.", text)
         except ValueError:
@@ -162,11 +164,8 @@ class Dialogue:
             )
         return actions
 
-    def _marked(self, text: str, is_cut_off: bool) -> list[Json]:
+    def _marked(self, text: str) -> list[Json]:
         """The moves marked with ANSWER. A cell that the text merely mentions is never played."""
-        if is_cut_off:
-            # The chat template may have opened its reasoning, so any ANSWER may be a draft.
-            raise malformed("It was cut off.")
         try:
             return read_moves(text, _notation(self._game))
         except Rejected as error:

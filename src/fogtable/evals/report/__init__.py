@@ -29,7 +29,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 def write_reports(run: Run) -> Json:
     """Gives the summary."""
     evaluation = run.suite.evaluation
-    tallies = [Tally(evaluation) for _ in run.entrants]
+    tallies = [Tally(evaluation, has_payoffs=run.has_payoffs) for _ in run.entrants]
     trends = [plots.Trends(run) for _ in run.entrants]
     games, sections = Games(run), () if run.is_tournament else evaluation.sections()
     with (run.path / "games.csv").open("w", encoding="utf-8", newline="") as file:

@@ -33,8 +33,8 @@ class Manifest(BaseModel):
     games: int = Field(ge=1, le=MAX_GAMES)
     entrants: list[Settings] = Field(min_length=1)
     in_order: bool = False
-    """Whether a game counts only once all before it are finished. Where a run is cut short, the
-    games that were left are the long ones, and so more often wins."""
+    """Whether a game counts only once all before it are finished. The games that a limit or a
+    failure stops are no fair sample: they are the long ones, or those that were going badly."""
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -154,7 +154,7 @@ class Run:
             self.played += 1
             for entrant, result in sheet.seated:
                 self.spent[entrant] = self.spent[entrant].plus(result.spent)
-            self.has_payoffs |= any(each.figure("payoff") is not None for _, each in sheet.seated)
+            self.has_payoffs |= any(each.has_payoffs for _, each in sheet.seated)
 
 
 def _as_sheet(line: Result | Scoresheet) -> Scoresheet:

@@ -56,7 +56,10 @@ def compare_runs(runs: Sequence[Run], asked: str | None = None) -> Comparison:
     finest = finest_measure(evaluation, has_payoffs, all(run.settings.luck_free for run in runs))
     measure = finest if asked is None else find_measure(evaluation, asked)
     deals = partial(_measured, runs, measure)
-    tallies, losses = [Tally(evaluation) for _ in runs], [Counter[str]() for _ in runs]
+    tallies, losses = (
+        [Tally(evaluation, (), has_payoffs) for _ in runs],
+        [Counter[str]() for _ in runs],
+    )
     for games in deals():
         for tally, lost, game in zip(tallies, losses, games, strict=True):
             tally.add(game)

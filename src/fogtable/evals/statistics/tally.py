@@ -37,7 +37,10 @@ _SCORE_KEYS = {LUCK_FREE.name: "score", REWARD.name: "mean", BLUNDER_RATE.name: 
 
 
 class Tally:
-    def __init__(self, evaluation: Evaluation, results: Iterable[Result] = ()) -> None:
+    def __init__(
+        self, evaluation: Evaluation, results: Iterable[Result] = (), has_payoffs: bool = False
+    ) -> None:
+        """`has_payoffs` is for an entrant all of whose games may have been halted."""
         self._evaluation, self._measures = evaluation, measures_of(evaluation)
         self._own, self._baseline = (
             defaultdict[str, Sample](Sample),
@@ -50,7 +53,7 @@ class Tally:
         self._endings, self._deaths, self._stopped = Counter[str](), Counter[str](), Counter[str]()
         self._hosts = Counter[str]()
         self._graded = Counter[tuple[int, int]]()
-        self._has_payoffs = False
+        self._has_payoffs = has_payoffs
         for result in results:
             self.add(result)
 
@@ -58,7 +61,7 @@ class Tally:
         for name, measure in self._measures.items():
             if (value := value_of(measure, result)) is not None:
                 self._own[name].add(value)
-        self._has_payoffs |= result.figure(PAYOFF.name) is not None
+        self._has_payoffs |= result.has_payoffs
         for measure, field in _BASELINE.items() if result.baseline_won is not None else ():
             if (value := value_of(measure, result)) is not None:
                 self._baseline[measure.name].add(best := result.figure(field) or 0)

@@ -8,7 +8,7 @@ import pytest
 
 from fogtable import Rejected
 from fogtable.evals.agents.programs import seat
-from tests.system.evals.commands import evaluate, fogtable, record, results
+from tests.evals.commands import evaluate, fogtable, record, results
 from tests.system.evals.programs import player
 from tests.system.project.test_docs import blocks
 

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from fogtable import Rejected
-from tests.system.evals.commands import evaluate, record, results, start, wait_until
+from tests.evals.commands import evaluate, record, results, start, wait_until
 
 HAS_A_CHILD = """
 import signal

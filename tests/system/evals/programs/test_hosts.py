@@ -5,7 +5,7 @@ import json
 import pytest
 
 from fogtable import Rejected
-from tests.system.evals.commands import evaluate, fogtable, results
+from tests.evals.commands import evaluate, fogtable, results
 from tests.system.project.test_docs import blocks
 
 pytestmark = pytest.mark.usefixtures("hosts")

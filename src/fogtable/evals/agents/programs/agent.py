@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from secrets import token_hex
 
-from fogtable.evals.agents.base import Account, Agent, AgentFailed, Answer, LimitMet, one_line
+from fogtable.evals.agents.base import Account, Agent, AgentFailed, Answer, one_line
 from fogtable.evals.agents.programs.base import Program, inherited
 from fogtable.evals.agents.programs.endpoint import Endpoint
 from fogtable.evals.agents.programs.process import MAX_OUTPUT, Process, running
@@ -58,11 +58,7 @@ class ProgramAgent(Agent):
 
 
 class _Player:
-    """Its moves are stored as they come, so failing never earns it a second try at a position.
-
-    Whatever leaves a game unfinished is a `LimitMet`: a program may fail only when it is losing,
-    so the games after that one must not count without it.
-    """
+    """Its moves are stored as they come, so failing never earns it a second try at a position."""
 
     def __init__(
         self,
@@ -120,7 +116,7 @@ class _Player:
                 awaited, timeout=settings.move_timeout, return_when=asyncio.FIRST_COMPLETED
             )
             if not (reply.done() or process.ended.done()):
-                raise LimitMet(
+                raise AgentFailed(
                     f"{self._program.name} made no move in {settings.move_timeout:,g} seconds, "
                     "which is the --move-timeout"
                 )
@@ -147,13 +143,15 @@ class _Player:
             starting = running(launch._replace(environment=environment), self.seat.task)
             self._process = await self._stack.enter_async_context(starting)
         except (OSError, ValueError) as error:
-            raise LimitMet(
+            raise AgentFailed(
                 f"{self._program.name} cannot be started: {error}",
                 remedy="Mend its command line or its prompt, and run the command again.",
             ) from None
         return self._process
 
-    async def _collect(self, cause: str | None = None, is_early: bool = False) -> LimitMet | None:
+    async def _collect(
+        self, cause: str | None = None, is_early: bool = False
+    ) -> AgentFailed | None:
         """Ends the process, and keeps what it said and cost. Gives its failure if `is_early`."""
         if not (process := self._process):
             return None
@@ -178,7 +176,7 @@ class _Player:
         append(self._files.replies, [_EXIT, stored], sync=spent != Spent())
         self._account.charge(spent)
         self._count(stored)
-        return LimitMet(cause, output) if cause else None
+        return AgentFailed(cause, output) if cause else None
 
     def _fault(self, process: Process, reported: str | None, output: str) -> str | None:
         """Why a process ended in mid-game, unless that was of its own accord."""

@@ -12,7 +12,7 @@ from typing import Any
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
 from fogtable.core.validation import quote
-from fogtable.evals.agents.base import LimitMet
+from fogtable.evals.agents.base import AgentFailed
 from fogtable.evals.agents.secrets import Secrets
 from fogtable.evals.referee.dialogue import MAX_BATCH, Reply, Turn
 from fogtable.evals.referee.trial import Trial
@@ -93,7 +93,7 @@ class Seat:
         self.is_reached, self.meta = True, meta
         name, arguments = self._secrets.hide([name, arguments])
         if self._idle_calls >= MAX_IDLE_CALLS:
-            failure = LimitMet(f"The agent made {MAX_IDLE_CALLS} calls in a row with no move")
+            failure = AgentFailed(f"The agent made {MAX_IDLE_CALLS} calls in a row with no move")
             if self._asked:
                 self._answer().set_exception(failure)
             raise malformed(f"{failure}.")

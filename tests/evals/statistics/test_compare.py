@@ -14,10 +14,10 @@ from fogtable.evals.results import Scoresheet
 from fogtable.evals.runs.run import writing
 from fogtable.evals.settings import new_settings
 from fogtable.games.minesweeper.odds import exact_odds
+from tests.evals.commands import fogtable
 from tests.programs import find_program
-from tests.system.evals.commands import fogtable
 
-OLD = Path(__file__).parents[2] / "evals" / "fixtures" / "run-v1"
+OLD = Path(__file__).parents[1] / "fixtures" / "run-v1"
 COUNTS = ("blunders", "graded", "moves", "illegal_moves", "input_tokens", "output_tokens")
 GAMES = {
     "1": {"won": True, "ending": "cleared"},
@@ -274,12 +274,13 @@ def test_memory_grows_only_by_the_index_of_the_games(run):
     # A collection empties Python's lists of free objects, which then fill again.
     gc.disable()
     try:
-        peak(2000)
+        peak(1100)
         assert peak(1100) - peak(100) < 2 * 1000 * 24
     finally:
         gc.enable()
 
 
+@pytest.mark.system
 def test_the_page_stands_alone_and_text_stays_text(run, tmp_path):
     from playwright.sync_api import sync_playwright
 

@@ -10,9 +10,9 @@ import pytest
 from fogtable import Chance, TextEnv
 from fogtable.core.bots import new_bot
 from tests.evals import test_plugins
+from tests.evals.commands import evaluate, record, results
+from tests.evals.stand_in import MODEL, says
 from tests.example import LiarsDice
-from tests.system.evals.commands import evaluate, record, results
-from tests.system.evals.stand_in import MODEL, says
 from tests.system.project.test_docs import blocks
 
 install = test_plugins.install
@@ -70,6 +70,7 @@ def test_the_same_replies_meet_the_same_prompts_and_results(
     ]
 
 
+@pytest.mark.system
 def test_the_guides_example_runs_and_loads_no_heavy_library():
     (program,) = blocks("docs/training.md", "python")
     check = f"import sys; print('loaded:', sys.modules.keys() & {set(HEAVY.split())})"

@@ -5,7 +5,7 @@ import threading
 from collections import Counter
 from typing import NamedTuple
 
-from tests.system.evals.stand_in import KEY, StandIn, fails
+from tests.evals.stand_in import KEY, StandIn, fails
 
 # Dollars for a million tokens in, out, read from the cache and written to it.
 PRICES = {
@@ -31,6 +31,7 @@ class Providers(StandIn):
         """By model: from a prompt to what it says."""
         self.most_tokens = 64_000
         """A request for more room than this is refused."""
+        self.refusal = "max_tokens is too large: {room}. At most {most} are supported."
         self.usual_tokens = 64_000
         """For a request that names no limit."""
         self.bill, self.dearest_call = Counter(), 0
@@ -51,7 +52,7 @@ class Providers(StandIn):
         names = "max_tokens", "max_completion_tokens", "maxOutputTokens"
         room = next((limits[name] for name in names if limits.get(name)), self.usual_tokens)
         if room > self.most_tokens:
-            return fails(400, f"max_tokens is too large: {room}.")
+            return fails(400, self.refusal.format(room=room, most=self.most_tokens))
         said = self.players[model](prompt)
         is_cut = said.tokens > room
         said = said._replace(text="Let me think", tokens=room) if is_cut else said

@@ -7,9 +7,9 @@ from zlib import crc32
 import pytest
 
 from fogtable import Rejected
-from tests.system.evals.commands import evaluate, fogtable, results
-from tests.system.evals.providers import PRICES, Providers, Said
-from tests.system.evals.stand_in import safest_cell
+from tests.evals.commands import evaluate, fogtable, results
+from tests.evals.providers import PRICES, Providers, Said
+from tests.evals.stand_in import fails, safest_cell
 
 OPENAI, ANTHROPIC, GEMINI = LARGE = (
     "model:openai/gpt-4o",
@@ -28,7 +28,8 @@ FORMS = (
 
 
 @pytest.fixture
-def providers(monkeypatch):
+def providers(few_certificates, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", few_certificates)
     pytest.importorskip("inspect_ai")
     with Providers() as server:
         for name, value in server.environment.items():
@@ -106,6 +107,40 @@ def test_a_reply_gets_all_the_room_that_the_provider_allows(out, providers, agen
     assert summary["cut_off"] <= 2 < summary["moves"]
 
 
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "max_tokens is too large: {room}. This model supports at most {most} completion tokens.",
+        "max_tokens is too large.",
+        "This model's maximum context length is 17384 tokens. You asked for 1000 + {room}.",
+    ],
+)
+def test_a_reply_that_only_just_fits_is_given_its_room(out, providers, refusal):
+    providers.players["reasoner"] = lambda prompt: player()(prompt)._replace(tokens=16_000)
+    providers.most_tokens, providers.refusal = 16_384, refusal
+    assert evaluate(out, TOGETHER, 1, "--max-moves", 2)["moves"] == 2
+
+
+def test_one_refused_prompt_takes_no_room_from_later_games_and_they_wait_for_it(out, providers):
+    respond, asked = providers.respond, []
+
+    def refusing_the_first(path, request, last):
+        asked.append(last)
+        is_first = last == asked[0]
+        return fails(400, "Too many input tokens.") if is_first else respond(path, request, last)
+
+    providers.respond, providers.players["reasoner"] = refusing_the_first, player(overruns=1)
+    with pytest.raises(Rejected, match="not counted as lost: 2"):
+        evaluate(out, TOGETHER, 2, *SMALL)
+    assert [(each["index"], each["cut_off"]) for each in results(out)] == [(1, 0)]
+
+
+def test_a_price_for_an_unknown_model_leaves_the_known_ones_their_own(out, providers):
+    options = "--games", 1, "--max-moves", 1, "--budget", 5, "--price", "0,0"
+    costs = [each["summary"]["cost"] for each in rank(out, [OPENAI, TOGETHER], *options)["ranking"]]
+    assert costs == [pytest.approx(providers.bill["gpt-4o"]), 0]
+
+
 @pytest.mark.parametrize("agent", LARGE)
 def test_a_reply_that_no_room_holds_is_no_loss_unless_the_user_set_the_limit(
     tmp_path, providers, agent
@@ -141,6 +176,7 @@ def test_a_game_that_meets_max_tokens_is_unfinished_and_resumes_under_more(out, 
     assert (summary["wins"], summary["calls"]) == (3, len(providers.requests))
 
 
+@pytest.mark.system
 def test_a_budget_is_kept_biases_no_score_and_resumes_to_an_unbroken_run(tmp_path, out, providers):
     providers.players["gpt-4o"] = player(0.4)
     agents, options = [OPENAI, ANTHROPIC, "safest"], ("--games", 16, "--concurrency", 3)
@@ -214,6 +250,7 @@ def test_the_progress_shows_what_is_spent_and_the_likely_total(out, providers, m
     assert " spent, about $" in capsys.readouterr().err
 
 
+@pytest.mark.system
 def test_one_agents_failure_leaves_the_others_ranked(out, providers):
     providers.players["gpt-4o"] = lambda prompt: Said("", finish="error")
     with pytest.raises(Rejected, match="openai/gpt-4o failed"):

@@ -10,9 +10,9 @@ from fogtable import Rejected
 from fogtable.core.registry import kinds
 from fogtable.evals.suites import find_suite
 from fogtable.puzzles import LEVELS
+from tests.evals.commands import evaluate, fogtable, record, results
+from tests.evals.stand_in import MODEL, says
 from tests.games.minesweeper.puzzles.sample import SEED, sample
-from tests.system.evals.commands import evaluate, fogtable, record, results
-from tests.system.evals.stand_in import MODEL, says
 
 PAIRS = ("--seed", SEED, "--config", "level=pair")
 
@@ -51,6 +51,7 @@ def test_an_answer_that_cannot_be_read_is_asked_for_once_more_and_a_wrong_one_is
     assert cell in provider.prompts[1] and "Do not work it out again" in provider.prompts[1]
 
 
+@pytest.mark.system
 def test_the_default_test_set_is_no_numbered_training_set_and_a_folder_keeps_its_seed(tmp_path):
     options = "--suite", "puzzles", "--config", "level=single"
     assert evaluate(tmp_path / "new", "random", 1, *options)["seed"] == "evaluation"
@@ -124,6 +125,7 @@ def test_a_function_gets_an_ordinary_view_and_a_miss_at_a_guess_is_explained(out
     assert best in results(out)[0]["worst_mistake"]["explanation"]
 
 
+@pytest.mark.system
 def test_odds_are_plotted_and_compared_by_their_reward(tmp_path):
     exact, even, options = (
         tmp_path / "exact",

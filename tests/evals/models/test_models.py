@@ -11,8 +11,8 @@ import pytest
 
 import fogtable
 from fogtable import Rejected
-from tests.system.evals.commands import eval_arguments, evaluate, record, results, start
-from tests.system.evals.stand_in import KEY, MODEL, fails, plays_well, safest_cell, says, tokens
+from tests.evals.commands import eval_arguments, evaluate, record, results, start
+from tests.evals.stand_in import KEY, MODEL, fails, plays_well, safest_cell, says, tokens
 
 
 def without_spending(summary):
@@ -108,6 +108,7 @@ def test_an_outage_loses_no_game_and_nothing_is_paid_twice(tmp_path, out, provid
     assert len(paid) == expected["moves"]
 
 
+@pytest.mark.system
 def test_after_a_kill_only_the_reply_in_flight_is_asked_again(out, provider):
     asked, killed = threading.Event(), threading.Event()
 
@@ -182,6 +183,7 @@ def test_other_sampling_options_make_another_run(out, provider):
         evaluate(out, MODEL, 1, *provider.options, "-G", "heat=1")
 
 
+@pytest.mark.system
 def test_without_the_extra_a_model_gets_one_line_and_a_bot_plays(out):
     without = "import sys; sys.modules['inspect_ai'] = None; from fogtable.cli import main; main()"
     model, bot = (

@@ -6,7 +6,7 @@ import pytest
 
 import fogtable
 from fogtable.evals.suites import find_suite, suite_names
-from tests.system.evals.stand_in import safest_cell
+from tests.evals.stand_in import safest_cell
 
 inspect_ai = pytest.importorskip("inspect_ai")
 model = pytest.importorskip("inspect_ai.model")

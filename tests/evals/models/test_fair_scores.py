@@ -8,8 +8,8 @@ from itertools import cycle
 import pytest
 
 from fogtable import Rejected
-from tests.system.evals.commands import evaluate, record, results
-from tests.system.evals.stand_in import KEY, MODEL, fails, plays_well, says, tokens
+from tests.evals.commands import evaluate, record, results
+from tests.evals.stand_in import KEY, MODEL, fails, plays_well, says, tokens
 
 FLAG = {"type": "flag", "x": 8, "y": 8}
 FINAL, DRAFT = f"ANSWER: {json.dumps(FLAG)}", 'ANSWER: {"type": "flag", "x": 8, "y": 7}'
@@ -24,6 +24,7 @@ FAILURES = {
     "openrouter": says(DRAFT, finish="error"),
     "deepseek": says("", finish="insufficient_system_resource"),
     "filtered": says("", finish="content_filter"),
+    "empty": with_body(says(None), usage={"prompt_tokens": 100, "completion_tokens": 0}),
     "no choices": with_body(says(""), choices=[]),
     "null choices": with_body(says(""), choices=None),
     "not json": (200, b"<html>Bad gateway"),
@@ -56,6 +57,21 @@ def test_only_a_final_answer_is_played(out, provider, reply, moves):
     )
     assert played(out) == moves
     assert summary["cut_off"] == (reply[1]["choices"][0]["finish_reason"] == "length")
+
+
+@pytest.mark.parametrize("finish", ["length", "tool_calls"])
+def test_a_tool_call_that_met_the_limit_is_never_played(out, provider, finish):
+    provider.answer = lambda prompt: says("", ("flag", '{"x": 8, "y": 8}'), finish=finish)
+    summary = evaluate(out, MODEL, 1, *provider.options, *ONE_REPLY, "-G", "max_tokens=10")
+    assert (played(out), summary["cut_off"]) == ([], 1)
+
+
+@pytest.mark.parametrize("field", ["cached_tokens", "prompt_cache_hit_tokens"])
+def test_cache_reads_are_counted_under_each_providers_name_for_them(out, provider, field):
+    usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110, field: 60}
+    provider.answer = lambda prompt: with_body(says(FINAL), usage=usage)
+    summary = evaluate(out, MODEL, 1, *provider.options, *ONE_REPLY)
+    assert summary["tokens"] == tokens(100, 10, cache_read=60)
 
 
 @pytest.mark.parametrize("arguments", ["2024-01-01", "2024-13-45", "!!binary /w==", '{"x": NaN}'])

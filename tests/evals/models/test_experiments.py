@@ -6,8 +6,8 @@ import re
 import pytest
 
 from fogtable import Rejected
-from tests.system.evals.commands import evaluate
-from tests.system.evals.stand_in import KEY, MODEL, fails, plays_well, safest_cell, says
+from tests.evals.commands import evaluate
+from tests.evals.stand_in import KEY, MODEL, fails, plays_well, safest_cell, says
 
 CELLS = [{"x": x, "y": 15} for x in (27, 28, 29)]
 
