@@ -25,7 +25,7 @@ Db = Annotated[
 def location(db: str | None) -> str:
     from fogtable.store import default_location
 
-    return db or default_location()
+    return default_location() if db is None else db
 
 
 @app.command()
@@ -56,6 +56,8 @@ def copy(target: str, db: Db = None, as_json: AsJson = False) -> None:
 
 
 def _sqlite_file(db: str | None) -> Path:
-    if "://" in location(db):
+    from fogtable.store import is_postgres, sqlite_file
+
+    if is_postgres(location(db)):
         raise malformed("--db must be a SQLite file here. For PostgreSQL, use pg_dump.")
-    return Path(location(db)).expanduser()
+    return sqlite_file(location(db))

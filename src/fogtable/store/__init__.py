@@ -1,5 +1,6 @@
 """Durable storage: one set of queries over SQLite or PostgreSQL. It never names a game."""
 
+import re
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -37,18 +38,36 @@ def is_postgres(location: str) -> bool:
     return location.startswith(("postgresql://", "postgres://"))
 
 
-async def open_store(location: str) -> Store:
-    """Opens a SQLite file or a `postgresql://` URL, creating and migrating it as needed."""
+_CONNECTION = re.compile(r"""^[\s'"]*(?:[\w ]+=|[\w+]{2,}:)|://|password\s*=""", re.IGNORECASE)
+_VARIABLE = re.compile(r"\$[{(A-Z_]|%[A-Z_]\w+%", re.IGNORECASE)
+
+
+def sqlite_file(location: str) -> Path:
+    """Refuses what was never meant as a file's name. It may hold a password, so is not repeated."""
     if location == ":memory:":
         raise misconfigured(
             "The database cannot be :memory:, as every move is stored. Name a file."
         )
-    if "://" in location and not is_postgres(location):
-        raise misconfigured("The database must be a file's path or a postgresql:// URL.")
+    if not location.strip() or _VARIABLE.search(location):
+        raise misconfigured(
+            "The database's path is empty, or holds a variable such as ${NAME} that nothing "
+            "expanded. Write the path out. If a file has such a name, rename it."
+        )
+    if _CONNECTION.search(location):
+        raise misconfigured(
+            "The database must be a file's path or a postgresql:// URL. Write a connection as "
+            "postgresql://USER:PASSWORD@HOST:PORT/NAME, and a file with = or : in its name as "
+            "./NAME."
+        )
+    return Path(location).expanduser()
+
+
+async def open_store(location: str) -> Store:
+    """Opens a SQLite file or a `postgresql://` URL, creating and migrating it as needed."""
     if not is_postgres(location):
         from fogtable.store.sqlite import Sqlite
 
-        return Store(await Sqlite.open(Path(location).expanduser()))
+        return Store(await Sqlite.open(sqlite_file(location)))
     try:
         from fogtable.store.postgres import Postgres
     except ModuleNotFoundError:

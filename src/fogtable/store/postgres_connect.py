@@ -5,10 +5,11 @@ The URL may hold a password, so no message repeats a value from it.
 """
 
 import os
+import re
 import ssl
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import unquote, urlencode
 
 import asyncpg
 
@@ -16,6 +17,11 @@ from fogtable.core.errors import Rejected, misconfigured, unreachable
 
 DEFAULT_CONNECT_SECONDS = 10
 
+_URL = re.compile(
+    r"postgres(?:ql)?://(?:(?P<user>[^:@/?]*)(?::(?P<password>[^@/]*))?@)?"
+    r"(?P<places>[^/?]*)(?:/(?P<dbname>[^?@]*))?(?:\?(?P<options>.*))?"
+)
+_PLACE = re.compile(r"(?P<host>\[[^]]+]|[^:@[]*)(?::(?P<port>[0-9]*))?")
 _VARIABLES = {
     "application_name": "PGAPPNAME",
     "channel_binding": "PGCHANNELBINDING",
@@ -66,26 +72,47 @@ class Address(NamedTuple):
 
 
 def read_url(url: str) -> Address:
-    try:
-        parts = urlsplit(url)
-        given = dict(parse_qsl(parts.query, strict_parsing=True))
-    except ValueError:
-        raise not_well_formed() from None
+    given = _keywords(url)
+    hosts, ports = (given.pop(name, "").split(",") for name in ("host", "port"))
+    if len(ports) == 1:
+        ports *= len(hosts)
+    if len(ports) != len(hosts):
+        raise misconfigured("The PostgreSQL URL must have one port, or one for each host.")
     inherited = {name: os.environ[each] for name, each in _VARIABLES.items() if os.getenv(each)}
     name = given.pop("fallback_application_name", "fogtable")
     options = {"application_name": name, **inherited, **given}
     _refuse_what_cannot_work(options)
     timeout, context = _take_timeout(options), _take_roots(options)
     query = urlencode({name: value for name, value in options.items() if name not in _LACKING})
-    user, at, hosts = parts.netloc.rpartition("@")
-    dsns = [f"postgresql://{user}{at}{host}{parts.path}?{query}" for host in hosts.split(",")]
-    return Address(dsns, timeout, context)
+    places = (
+        urlencode({"host": f"[{host}]" if ":" in host else host, "port": port})
+        for host, port in zip(hosts, ports, strict=True)
+    )
+    return Address([f"postgresql://?{place}&{query}" for place in places], timeout, context)
+
+
+def _keywords(url: str) -> dict[str, str]:
+    """As libpq has them: + and # mean themselves, and an option overrides what comes before it."""
+    parts = _URL.fullmatch(url)
+    places = parts and [_PLACE.fullmatch(each) for each in parts["places"].split(",")]
+    if not (parts and places and all(places)):
+        raise not_well_formed()
+    written = [(name, parts[name] or "") for name in ("user", "password", "dbname")]
+    written.append(("host", ",".join(each["host"].strip("[]") for each in places if each)))
+    written.append(("port", ",".join(each["port"] or "" for each in places if each)))
+    for option in filter(None, (parts["options"] or "").split("&")):
+        name, equals, value = option.partition("=")
+        if not equals:
+            raise not_well_formed()
+        written.append(("sslmode", "require") if option == "ssl=true" else (name, value))
+    keywords = {unquote(name): unquote(value) for name, value in written}
+    return {name: value for name, value in keywords.items() if value}
 
 
 def not_well_formed() -> Rejected:
     return misconfigured(
         "The PostgreSQL URL is not well formed. Write postgresql://USER:PASSWORD@HOST:PORT/NAME, "
-        "and percent-encode any @, /, ?, # or % in the password."
+        "and percent-encode any @, / or % in the password."
     )
 
 

@@ -25,6 +25,15 @@ def url(postgres):
     return postgres.new_database()
 
 
+@pytest.fixture(scope="module")
+def plus(postgres, url):
+    """A user who must give a password."""
+    rules = postgres.folder / "data" / "pg_hba.conf"
+    rules.write_text("host all plus all scram-sha-256\n" + rules.read_text())
+    sql = "CREATE USER plus SUPERUSER PASSWORD 'a+b?#'; SELECT pg_reload_conf()"
+    subprocess.run([postgres.psql, url, "-Xc", sql], check=True, capture_output=True)
+
+
 @pytest.fixture(autouse=True)
 def _no_files_at_home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
@@ -60,6 +69,9 @@ async def refusal_of(url):
         ("sslmode=disable&channel_binding=disable", "plain"),
         ("sslmode=allow", "plain"),
         ("sslmode=prefer", "tls"),
+        ("sslmode=disable&", "plain"),
+        ("sslmode=disable&ssl=true", "tls"),
+        ("ssl=true&sslmode=disable", "plain"),
         ("sslmode=require&channel_binding=prefer", "tls"),
         ("sslmode=require&sslrootcert=nowhere.pem", "tls"),
         ("sslmode=require&sslrootcert={stranger}", "refused"),
@@ -80,6 +92,24 @@ async def test_a_url_does_what_it_does_in_psql(postgres, url, stranger, query, e
         assert "sslrootcert" in (await refusal_of(url)).message
     else:
         assert await ask(url, sql) == expected
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "postgresql://fogtable@127.0.0.1:{port}/{name}?application_name=a+b%20c#d&",
+        "postgres://nobody@127.0.0.1:{unused}/nothing?user=fogtable&port={port}&dbname={name}",
+        "postgresql:///{name}?host=127.0.0.1,127.0.0.1&port={unused},{port}&user=fogtable",
+        "postgresql://fogtable@[::1]:{unused},127.0.0.1:{port}/{name}",
+        "postgresql://plus@127.0.0.1:{port}/{name}?password=a+b?%23",
+        "postgresql://plus:a+b?#@127.0.0.1:{port}/{name}",
+    ],
+)
+async def test_a_url_reaches_the_session_that_psql_does(postgres, url, plus, form):
+    given = form.format(port=postgres.port, unused=free_port(), name=url.rpartition("/")[2])
+    sql = "SELECT concat_ws(' ', user, current_database(), current_setting('application_name'))"
+    psql = subprocess.run([postgres.psql, given, "-XtAwc", sql], capture_output=True, text=True)
+    assert await ask(given, sql) == psql.stdout.strip().replace("psql", "fogtable")
 
 
 async def test_the_system_roots_are_those_of_openssl_and_the_name_must_match(

@@ -1,10 +1,14 @@
 """Starting a server, and its workers."""
 
 import re
+from pathlib import Path
 
 import httpx2
 import psutil
+import pytest
 
+from fogtable import Rejected
+from fogtable.store import sqlite_file
 from tests.servers import Server, eventually, run_command
 
 
@@ -16,6 +20,48 @@ def test_serving_is_not_announced_before_the_database_takes_writes(postgres):
     assert done.stderr.endswith(
         "fogtable: The database takes no writes. Is it locked or read-only?\n"
     )
+
+
+@pytest.mark.parametrize(
+    "db",
+    [
+        "dbname = arena",
+        '"host=127.0.0.1 user=ada"',
+        "Server=127.0.0.1;Password=hush",
+        "postgresql:/ada:hush@127.0.0.1/arena",
+        "ada:hush@127.0.0.1/arena",
+        "sqlite:games.db",
+        "${GAMES_DB}",
+        "data/$STAGE/games.db",
+        r"%APPDATA%\games.db",
+        " ",
+    ],
+)
+def test_what_is_no_files_name_is_refused_and_not_repeated(db):
+    with pytest.raises(Rejected, match="path") as refused:
+        sqlite_file(db)
+    assert "hush" not in refused.value.message
+
+
+@pytest.mark.parametrize("db", ["games.db", "./a=b.db", r"C:\games.db", "/runs/lr=0.1/12:30 5%.db"])
+def test_an_odd_name_of_a_file_is_kept(db):
+    assert sqlite_file(db) == Path(db)
+
+
+@pytest.mark.parametrize(
+    ("command", "db"),
+    [
+        ("serve --port 0", "host=127.0.0.1 password=hush"),
+        ("db backup copy.db", "host=127.0.0.1 password=hush"),
+        ("user add Ada", ""),
+    ],
+)
+def test_no_command_makes_a_file_of_it(tmp_path, command, db):
+    env = {"XDG_DATA_HOME": tmp_path}
+    done = run_command(*command.split(), "--db", db, cwd=tmp_path, env=env)
+    assert (done.returncode, done.stdout, list(tmp_path.iterdir())) == (1, "", [])
+    assert "path" in done.stderr
+    assert "hush" not in done.stderr
 
 
 def in_workers(folder, code):
