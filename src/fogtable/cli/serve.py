@@ -44,7 +44,7 @@ def serve(
         bool, _option("no-rate-limits", "Lift the limits on requests, sign-ups, games and streams.")
     ] = False,
     workers: Annotated[int, _option("workers", "Processes; needs PostgreSQL.", min=1, max=64)] = 1,
-    public_url: Annotated[str, _option("public-url", "Where people reach it, for links.")] = "",
+    public_url: Annotated[str, _option("public-url", "Where people reach it by name.")] = "",
     trusted_proxy: Annotated[
         str, _option("trusted-proxy", "Whose X-Forwarded-For to believe: addresses or networks.")
     ] = "",
@@ -80,7 +80,8 @@ def serve(
 def checked_url(url: str, name: str) -> str:
     try:
         parts = urlsplit(url.strip())
-        is_sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        host = (parts.hostname or "").encode("idna")
+        is_sound = parts.scheme in ("http", "https") and bool(host) and parts.port != 0
     except ValueError:
         is_sound = False
     if not is_sound:

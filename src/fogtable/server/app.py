@@ -26,6 +26,7 @@ from fogtable.core.errors import Rejected, malformed
 from fogtable.core.validation import explain
 from fogtable.runtime.workers import Workers, exit_with_parent
 from fogtable.server import metrics, pages, stateless
+from fogtable.server.hosts import Hosts
 from fogtable.server.http import JsonResponse, Otherwise, anonymous, fault, refusal
 from fogtable.server.limits import Limits
 from fogtable.server.pages.render import asks_for_html, error_page
@@ -67,7 +68,8 @@ def create_app(settings: ServerSettings) -> ASGIApp:
         StatelessRoute(workers, settings.stateless_dialect),
         Otherwise(_api()),
     ]
-    return allow_origins(Gate(Router(routes, lifespan=lifespan)), settings.cors_origins)
+    gate = Gate(Router(routes, lifespan=lifespan), Hosts(settings))
+    return allow_origins(gate, settings.cors_origins)
 
 
 def _api() -> FastAPI:
@@ -138,10 +140,11 @@ def _before_shutdown(callback: Callable[[], None]) -> None:
 
 
 class Gate:
-    """Limits, metrics and an answer for every request, whatever its route."""
+    """The check of `Host`, limits, metrics and an answer for every request, whatever its route."""
 
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, hosts: Hosts) -> None:
         self._app = app
+        self._hosts = hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -159,6 +162,7 @@ class Gate:
             await send(message)
 
         try:
+            self._hosts.check(scope)
             if scope["path"] != "/healthz":
                 scope["state"]["limits"].count_request(scope)
             await self._app(scope, receive, counting_send)

@@ -120,11 +120,11 @@ async def read_bytes(request: Request, limit: int = MAX_BODY) -> bytes:
     size, parts = 0, []
     while max(stated, size) <= limit:
         message = await request.receive()  # much cheaper than the generator `request.stream()`
-        if message["type"] != "http.request":
-            raise malformed("The body was cut short.")
         parts.append(message.get("body", b""))
         size += len(parts[-1])
         if size <= limit and not message.get("more_body"):
+            if size < stated or message["type"] != "http.request":
+                raise malformed("The body was cut short.")
             return b"".join(parts)
     raise Rejected("too_large", f"The body is larger than {limit // 1024} KiB.")
 

@@ -5,6 +5,7 @@ import socket
 from contextlib import suppress
 from typing import Any, cast
 
+from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
 from uvicorn.protocols.http.httptools_impl import (
     STATUS_LINE,
     HttpToolsProtocol,
@@ -73,26 +74,46 @@ class LimitedProtocol(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         cycle, size = self.cycle, len(data)
         self._awaited_since = self._awaited_since or self.loop.time()
+        self._unset_keepalive_if_required()
         while data and not self._refused:
             part, data = data[: self._room], data[self._room :]
             self._room -= len(part)
-            super().data_received(part)
+            try:
+                self.parser.feed_data(part)
+            except HttpParserUpgrade as head:
+                data = self._decline_upgrade() + part[head.args[0] :] + data
+            except HttpParserError:
+                self.refuse(malformed("The request is not valid HTTP."))
             if not self._room or len(self.headers or ()) > MAX_HEADERS:
                 self._refuse_head()
         if (self._arriving or self.pipeline) and not (self._refused or self._is_answered()):
             new_requests = 0 if cycle is self.cycle else 1 + len(self.pipeline)
             _unfinished.add(self, size + new_requests * _UPKEEP)
 
+    def _decline_upgrade(self) -> bytes:
+        """The parser skips the body behind an offer such as HTTP/2's. Gives the head without it."""
+        if self._refused:
+            return b""
+        method, version = self.parser.get_method(), self.parser.get_http_version().encode()
+        fields = b"".join(b"%b:%b\r\n" % each for each in self.headers if each[0] != b"upgrade")
+        self.parser, self._room = HttpRequestParser(self), MAX_HEAD
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # as uvicorn's has
+        return b"%b %b HTTP/%b\r\n%b\r\n" % (method, self.url, version, fields)
+
     def on_message_begin(self) -> None:
         super().on_message_begin()
         self._arriving, self._awaited_since = True, self.loop.time()
 
     def on_headers_complete(self) -> None:
+        if self._refused:
+            return
         if len(self.headers) > MAX_HEADERS:
             self._refuse_head()
         elif len(self.pipeline) >= MAX_PIPELINED:
             self.refuse(malformed("Too many requests are pipelined."))
-        if not self._refused:
+        elif self.parser.get_method() == b"CONNECT":  # an upgrade that no header asks for
+            self.refuse(malformed("This server is no proxy."))
+        elif not self.parser.should_upgrade():
             self._room = MAX_HEAD
             super().on_headers_complete()
 
@@ -102,7 +123,7 @@ class LimitedProtocol(HttpToolsProtocol):
             super().on_body(body)
 
     def on_message_complete(self) -> None:
-        if not self._refused:
+        if not (self._refused or self.parser.should_upgrade()):
             super().on_message_complete()
             self._room, self._arriving = MAX_HEAD, False
             # Uvicorn times an idle connection only from an answer that came after its request.
@@ -119,9 +140,6 @@ class LimitedProtocol(HttpToolsProtocol):
     def resume_writing(self) -> None:
         self._taken_at = self.loop.time()
         super().resume_writing()
-
-    def send_400_response(self, msg: str) -> None:
-        self.refuse(malformed("The request is not valid HTTP."))
 
     def refuse(self, error: Rejected, status: int | None = None) -> None:
         """Answers the request that is arriving, if it can, and ends the connection."""
