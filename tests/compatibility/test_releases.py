@@ -62,6 +62,10 @@ def test_a_database_opens_whole_and_its_games_go_on(release, location, tmp_path)
     kept = load(release / "answers.json")
     for route, (*way, last), value in CORRECTED.get(release.name, ()):
         reduce(getitem, way, kept["answers"][route])[last] = value
+    for answer in kept["answers"].values():
+        for entry in [*answer.get("entries", []), *answer.get("standings", {}).values()]:
+            if entry["games"] < 30:  # too few for a rank now
+                entry["rank"] = None
     with Server(tmp_path, db=location) as server, Player(server.url, kept["user"]) as ada:
         for route, then in kept["answers"].items():
             assert as_known_then(ada.get(route).json(), then) == then, route

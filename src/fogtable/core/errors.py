@@ -18,6 +18,7 @@ Code = Literal[
     "invalid_signup",
     "rate_limited",
     "unavailable",
+    "outdated",
     "unsupported_game",
     "misconfigured",
     "damaged",
@@ -39,6 +40,7 @@ STATUS: dict[Code, int] = {
     "invalid_signup": 422,
     "rate_limited": 429,
     "unavailable": 503,
+    "outdated": 503,
     "unsupported_game": 410,
     "misconfigured": 500,
     "damaged": 500,
@@ -71,8 +73,8 @@ class Rejected(Exception):
 
 
 def is_passing(error: Exception) -> bool:
-    """Whether the same work may succeed later: the fault is an outage or a full queue."""
-    return isinstance(error, Rejected) and error.code in ("unavailable", "rate_limited")
+    """Whether the same work may succeed later, as after an outage, a full queue or an old node."""
+    return isinstance(error, Rejected) and error.code in ("unavailable", "outdated", "rate_limited")
 
 
 def malformed(message: str) -> Rejected:

@@ -119,7 +119,8 @@ class Demo:
             del self._programmes[kind]
 
 
-GAMES = 100
+GAMES = 1000
+"""With fewer, a bot's score is so far under its win rate that a weaker player can pass it."""
 _ROUND = 5
 
 
@@ -135,25 +136,28 @@ class Baselines:
 
     async def play(self) -> None:
         """Plays what is missing, a few games for each bot in turn. Only the totals are stored."""
-        for target in range(_ROUND, GAMES + 1, _ROUND):
+        while self._entrants:
             for leaderboard, bot in list(self._entrants):
                 try:
-                    await self._play_up_to(target, leaderboard, bot)
+                    if not await self._play_round(leaderboard, bot):
+                        self._entrants.remove((leaderboard, bot))
                 except Exception as error:
                     if is_passing(error):
                         raise
                     log.exception("The bot %s has no baseline on %s", bot, leaderboard)
                     self._entrants.remove((leaderboard, bot))
 
-    async def _play_up_to(self, target: int, leaderboard: str, bot: str) -> None:
+    async def _play_round(self, leaderboard: str, bot: str) -> bool:
+        """False if the bot has no games left to play."""
         game, standings = leaderboards()[leaderboard], self._store.standings
         before = after = await standings.get(leaderboard, house_bot(bot).slug)
-        for number in range(before.games, target):
+        for number in range(before.games, min(before.games + _ROUND, GAMES)):
             result = await self._workers.run("baselines", _play, game, leaderboard, bot, number)
             after = with_result(after, result)
         if after is not before:
             with suppress(Conflict):  # another node played the same games
                 await self._store.write(*standings.update(before, after))
+        return after is not before
 
 
 def _play(game: AnyGame, leaderboard: str, bot: str, number: int) -> Finish:

@@ -19,7 +19,7 @@ from fogtable.service.analyses import Analyses
 from fogtable.store import Store
 from fogtable.store.accounts import User
 from fogtable.store.database import Conflict, Statement
-from fogtable.store.standings import Standing, Ungraded
+from fogtable.store.standings import RANKED_GAMES, Standing, Ungraded
 from fogtable.store.table import Table
 
 log = logging.getLogger(__name__)
@@ -140,11 +140,14 @@ def _entrant(table: Table) -> tuple[Ungraded, int]:
 class Entry(TypedDict):
     """A player's place. Equal scores share a rank, and a disabled account has none.
 
+    `rank` is null until `games_to_rank` more games are finished.
+
     `score` is the lower end of `interval`. Both count the `running` games as not won, while
     `games` and `win_rate` leave them out. `mu` and `sigma` do not rank.
     """
 
-    rank: NotRequired[int]
+    rank: NotRequired[int | None]
+    games_to_rank: int
     slug: str
     name: str
     bot: bool
@@ -173,11 +176,14 @@ class Ratings:
         skip = int(cursor or 0)
         rows = await self._standings.best(name, skip, limit + 1)
         ranks: dict[float, int] = {}
-        if skip and rows:  # the first may tie with the page before
+        if skip and rows and rows[0][0].is_ranked:  # the first may tie with the page before
             first = rows[0][0]
             ranks[first.score] = await self._standings.rank(first)
         entries = [
-            {"rank": ranks.setdefault(standing.score, place), **_entry(standing, user)}
+            {
+                "rank": ranks.setdefault(standing.score, place) if standing.is_ranked else None,
+                **_entry(standing, user),
+            }
             for place, (standing, user) in enumerate(rows[:limit], skip + 1)
         ]
         return {"entries": entries, "next_cursor": str(skip + limit) if len(rows) > limit else None}
@@ -185,10 +191,11 @@ class Ratings:
     async def of_user(self, user: User) -> dict[str, Entry]:
         mine, entries = await self._standings.of_user(user.slug), {}
         for name in leaderboards():
-            if name in mine and mine[name].games:
-                entries[name] = _entry(mine[name], user)
+            if (standing := mine.get(name)) and standing.games:
+                entries[name] = _entry(standing, user)
                 if not user.disabled:
-                    entries[name]["rank"] = await self._standings.rank(mine[name])
+                    rank = await self._standings.rank(standing) if standing.is_ranked else None
+                    entries[name]["rank"] = rank
         return entries
 
 
@@ -199,6 +206,7 @@ def _entry(standing: Standing, user: User) -> Entry:
         bot=user.role == "bot",
         score=standing.score,
         games=standing.games,
+        games_to_rank=max(RANKED_GAMES - standing.games, 0),
         running=standing.running,
         wins=standing.wins,
         win_rate=standing.wins / standing.games,

@@ -1,13 +1,17 @@
 """What the store needs from a database, and the times and ids that it holds."""
 
+import logging
 import re
 import secrets
 import time
 from collections.abc import Callable, Sequence
+from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple, Protocol
 
 from fogtable.core.errors import Rejected, misconfigured
+
+log = logging.getLogger(__name__)
 
 SECOND = 1_000_000
 """Stored times are microseconds since 1970."""
@@ -36,7 +40,10 @@ class Database(Protocol):
         """Rows that are committed."""
 
     async def write(self, *statements: Statement) -> None:
-        """Applies all the statements or none, and returns once they are on disk."""
+        """Applies all the statements or none, and returns once they are on disk.
+
+        It raises `Rejected("outdated")` once a newer Fogtable has migrated the database.
+        """
 
     def announce(self, public_id: str) -> None:
         """Tells other nodes that a match changed. Only a hint: they also poll."""
@@ -63,6 +70,20 @@ def unavailable() -> Rejected:
     )
 
 
+def outdated() -> Rejected:
+    message = (
+        "A newer Fogtable has upgraded the database, so this process stores nothing more. "
+        "Restart it with the new version."
+    )
+    _log_once(message)
+    return Rejected("outdated", message)
+
+
+@cache
+def _log_once(message: str) -> None:
+    log.error(message)
+
+
 def placeholders(count: int, first: int = 1) -> str:
     return ", ".join(f"${number}" for number in range(first, first + count))
 
@@ -72,6 +93,10 @@ def migrations() -> list[str]:
     folder = files("fogtable.store") / "migrations"
     names = sorted(each.name for each in folder.iterdir() if each.name.endswith(".sql"))
     return [(folder / name).read_text("utf-8") for name in names]
+
+
+def latest_version() -> int:
+    return len(migrations())
 
 
 def upgrade_script(version: int) -> str:

@@ -14,6 +14,8 @@ from fogtable.store.database import (
     TIMEOUT_SECONDS,
     Conflict,
     Statement,
+    latest_version,
+    outdated,
     unavailable,
     upgrade_script,
 )
@@ -51,6 +53,8 @@ class Postgres:
         self._has_news = asyncio.Event()
         self._relay: asyncio.Task[None] | None = None
         self._failing = False
+        # One round trip. A migration waits for the lock that this takes, or this waits for it.
+        self._begin = f"BEGIN; SELECT FROM schema_version WHERE version = {latest_version()}"
 
     @classmethod
     async def open(cls, url: str) -> "Postgres":
@@ -77,7 +81,8 @@ class Postgres:
 
     async def write(self, *statements: Statement) -> None:
         async with self._connection() as connection:
-            await connection.execute("BEGIN")
+            if await connection.execute(self._begin) == "SELECT 0":
+                raise outdated()
             for sql, arguments, guard in statements:
                 status = await connection.execute(sql, *arguments)
                 if guard and status.endswith(" 0"):
@@ -100,6 +105,7 @@ class Postgres:
     async def check(self) -> None:
         if await self.fetch("SELECT 1 WHERE current_setting('transaction_read_only') = 'on'"):
             raise unavailable()
+        await self.write()
 
     async def close(self) -> None:
         if self._relay:
@@ -174,6 +180,8 @@ async def _migrate(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
         ):
             version = await connection.fetchval("SELECT version FROM schema_version")
         if script := upgrade_script(version):
+            if version:  # no older node may write in the meantime
+                await connection.execute("LOCK schema_version")
             await connection.execute(script)
 
 

@@ -22,6 +22,8 @@ from fogtable.store.database import (
     TIMEOUT_SECONDS,
     Conflict,
     Statement,
+    latest_version,
+    outdated,
     unavailable,
     upgrade_script,
 )
@@ -55,7 +57,7 @@ class _Write(NamedTuple):
 class Sqlite:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._writer = connect(path)
+        self._writer, self._version = connect(path), latest_version()
         # A second connection, so that a read never sees a write that is not yet on disk.
         self._reader = apsw.Connection(str(path))
         self._reader.set_busy_timeout(200)
@@ -160,10 +162,14 @@ class Sqlite:
         errors: list[Exception | None] = [None] * len(batch)
         changes = self._writer.total_changes()
         try:
-            await self._begin()
-            while not self._apply(batch, errors):
-                self._writer.execute("ROLLBACK")
+            while True:
                 await self._begin()
+                if self._writer.execute("SELECT version FROM schema_version").get != self._version:
+                    self._writer.execute("ROLLBACK")
+                    return [outdated() for _ in batch]
+                if self._apply(batch, errors):
+                    break
+                self._writer.execute("ROLLBACK")
             loop = asyncio.get_running_loop()
             await loop.run_in_executor(self._committer, self._writer.execute, "COMMIT")
         except apsw.Error as error:
@@ -233,14 +239,14 @@ def connect(path: Path) -> apsw.Connection:
         path.touch(mode=0o600)
     connection = apsw.Connection(str(path))
     connection.set_busy_timeout(30_000)
-    outdated = upgrade_script(schema_version(connection))  # refuses before anything is written
+    is_old = upgrade_script(schema_version(connection))  # refuses before anything is written
     _use_wal(connection)
     _keep_private(connection.filename)
     connection.execute(
         """PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
         PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216"""
     ).fetchall()
-    if outdated:
+    if is_old:
         connection.execute("BEGIN IMMEDIATE")
         # Another process may have migrated while this one waited for the lock.
         connection.execute(upgrade_script(schema_version(connection)) + "COMMIT")

@@ -8,6 +8,8 @@ from fogtable.store.database import Database, Statement, placeholders
 _COLUMNS = "leaderboard, slug, games, wins, blunders, graded, mu, sigma, score, running"
 _BANDS = 256
 """As `score_bands` was first filled."""
+RANKED_GAMES = 30
+"""With fewer, the luckiest of a player's spare accounts could take first place."""
 
 
 class Standing(NamedTuple):
@@ -22,6 +24,10 @@ class Standing(NamedTuple):
     score: float = 0.0
     """What the leaderboard is sorted by, from 0 to 1."""
     running: int = 0
+
+    @property
+    def is_ranked(self) -> bool:
+        return self.games >= RANKED_GAMES
 
 
 class Ungraded(NamedTuple):
@@ -42,13 +48,14 @@ class StandingStore:
         return (await self.of_user(slug)).get(leaderboard, Standing(leaderboard, slug))
 
     async def rank(self, standing: Standing) -> int:
-        """One more than the number of listed players with a higher score."""
+        """One more than the number of ranked players with a higher score."""
         sql = """SELECT 1
             + (SELECT coalesce(sum(players), 0) FROM score_bands
                 WHERE leaderboard = $1 AND band > $3)
-            + (SELECT count(*) FROM standings WHERE leaderboard = $1 AND score > $2 AND score < $4)
-            - (SELECT count(*) FROM users WHERE disabled = 1 AND $2 <
-                (SELECT score FROM standings WHERE leaderboard = $1 AND slug = users.slug))"""
+            + (SELECT count(*) FROM standings
+                WHERE leaderboard = $1 AND ranked = 1 AND score > $2 AND score < $4)
+            - (SELECT count(*) FROM users WHERE disabled = 1 AND $2 < (SELECT score FROM standings
+                WHERE leaderboard = $1 AND ranked = 1 AND slug = users.slug))"""
         band = _band(standing)
         arguments = (standing.leaderboard, standing.score, band, (band + 1) / _BANDS)
         return int((await self._fetch(sql, *arguments))[0][0])
@@ -56,7 +63,7 @@ class StandingStore:
     async def best(self, leaderboard: str, skip: int, limit: int) -> list[tuple[Standing, User]]:
         sql = f"""SELECT {_COLUMNS}, name, role FROM standings JOIN users USING (slug)
             WHERE leaderboard = $1 AND games > 0 AND disabled = 0
-            ORDER BY score DESC, standings.slug DESC LIMIT $2 OFFSET $3"""
+            ORDER BY ranked DESC, score DESC, standings.slug DESC LIMIT $2 OFFSET $3"""
         rows = await self._fetch(sql, leaderboard, limit, skip)
         return [(Standing(*row[:-2]), User(row[1], row[-2], row[-1])) for row in rows]
 
@@ -66,17 +73,18 @@ class StandingStore:
 
     def update(self, before: Standing, after: Standing) -> list[Statement]:
         """Saves `after`, provided that no game has been counted since `before`."""
-        save = f"""INSERT INTO standings ({_COLUMNS}) VALUES ({placeholders(10)})
+        save = f"""INSERT INTO standings ({_COLUMNS}, ranked) VALUES ({placeholders(11)})
             ON CONFLICT (slug, leaderboard) DO UPDATE SET games = $3, wins = $4,
             blunders = standings.blunders + $5, graded = standings.graded + $6,
-            mu = $7, sigma = $8, score = $9, running = $10
-            WHERE standings.games = $11 AND standings.running = $12"""
+            mu = $7, sigma = $8, score = $9, running = $10, ranked = $11
+            WHERE standings.games = $12 AND standings.running = $13"""
         count = """INSERT INTO score_bands VALUES ($1, $2, $3) ON CONFLICT (leaderboard, band)
             DO UPDATE SET players = score_bands.players + $3"""
         added = after._replace(
             blunders=after.blunders - before.blunders, graded=after.graded - before.graded
         )
-        statements = [Statement(save, (*added, before.games, before.running), guard=True)]
+        row = (*added, int(after.is_ranked))
+        statements = [Statement(save, (*row, before.games, before.running), guard=True)]
         if _band(before) != _band(after):
             # In order, so that two players who swap bands never wait for each other.
             for band, more in sorted([(_band(before), -1), (_band(after), 1)]):
@@ -98,4 +106,4 @@ class StandingStore:
 
 
 def _band(standing: Standing) -> int:
-    return int(standing.score * _BANDS)
+    return int(standing.score * _BANDS) if standing.is_ranked else 0

@@ -30,14 +30,28 @@ def test_minesweeper_ranks_by_the_lower_bound_and_shows_blunders(host):
         bad.slug: [play_rated(bad, "random") for _ in range(3)],
     }
     entries = host.http.get("/leaderboards/beginner?limit=100").json()["entries"]
-    scores = [entry["score"] for entry in entries]
-    assert [entry["rank"] for entry in entries] == [scores.index(score) + 1 for score in scores]
-    assert entries == sorted(entries, key=lambda entry: -entry["interval"][0])
+    assert entries == sorted(entries, key=lambda entry: (not entry["rank"], -entry["interval"][0]))
     for slug, games in played.items():
         (entry,) = (entry for entry in entries if entry["slug"] == slug)
         totals = {name: sum(game[name] for game in games) for name in ("won", "blunders", "graded")}
         assert (entry["games"], entry["wins"]) == (len(games), totals["won"])
         assert entry["blunder_rate"] == totals["blunders"] / totals["graded"]
+        assert (entry["rank"], entry["games_to_rank"]) == (None, 30 - len(games))
+
+
+def test_a_rank_comes_with_the_thirtieth_game(host):
+    ada = host.player()
+
+    def after_resigning(games):
+        for _ in range(games):
+            ada.post(f"{ada.create(config={'preset': 'intermediate'}, rated=True)}/end")
+        page = host.http.get(f"/users/{ada.slug}").text
+        return ada.get("/users/me").json()["standings"]["intermediate"]["rank"], page
+
+    rank, page = after_resigning(29)
+    assert (rank, "Unranked" in page, "1 more to be ranked" in page) == (None, True, True)
+    rank, page = after_resigning(1)
+    assert (f"Rank {rank}" in page, "to be ranked" in page) == (True, False)
 
 
 def test_a_rated_game_opens_on_a_zero_hides_its_odds_and_is_lost_if_given_up(host):
