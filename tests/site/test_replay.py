@@ -120,3 +120,13 @@ def test_seats_that_make_no_sense_are_refused(seats, words):
     match.resign()
     with pytest.raises(Rejected, match=words):
         replay_html({**match.record(), "seats": seats})
+
+
+def test_a_game_with_too_many_frames_for_its_size_is_refused(monkeypatch):
+    match = fogtable.new_match("minesweeper", {"width": 256, "height": 256, "mines": 1}, "long")
+    monkeypatch.setattr(replay, "FRAME_BYTES", 2**22)
+    for _ in range(17):
+        match.act({"type": "flag", "x": 0, "y": 0})
+    match.halt()
+    with pytest.raises(Rejected, match="18 moves.*may have 15"):
+        replay_html(match.record())

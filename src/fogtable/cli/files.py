@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from fogtable.core.errors import malformed
-from fogtable.core.validation import find_document, printable
+from fogtable.core.validation import check_values, find_document, printable
 from fogtable.runtime.text import decode
 
 MAX_FILE_BYTES = 64 * 2**20
@@ -46,6 +46,7 @@ def read_json(path: Path) -> Any:
     if found := find_document(text):
         # Blank lines keep an error's line number true.
         text = "\n" * text.count("\n", 0, found.start) + text[found]
+    check_values(text)
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:

@@ -1,7 +1,7 @@
 """The protocol that every game implements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Generic, NamedTuple, cast
 
@@ -217,6 +217,10 @@ class Game(ABC, Generic[Config, State, Action, View, Graded]):
     def odds(self, view: View) -> Json | None:
         """What the exact odds say about a view, for spectators."""
         return None
+
+    def odds_of_many(self, views: Iterable[View]) -> Iterator[Json | None]:
+        """`odds` for one view after another. It may stop early, to bound the work of them all."""
+        return map(self.odds, views)
 
     def rate(self, config: Json, bots: Sequence[str]) -> tuple[Config, str]:
         """The config that a rated game is played with and its leaderboard, or `Rejected`."""

@@ -1,5 +1,6 @@
 """Reading a record back: replaying it, and checking that it tells the truth."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import ConfigDict, Field, TypeAdapter, with_config
@@ -12,12 +13,14 @@ from fogtable.core.match import RECORD_FORMAT, RECORD_VERSION, Match, new_match
 from fogtable.core.registry import as_of, find_game
 from fogtable.core.validation import read
 
+Events = Annotated[list[Json], Field(fail_fast=True)]
+
 
 class ActionMove(TypedDict):
     type: Literal["action"]
     seat: int
     action: Json
-    events: list[Json]
+    events: Events
     comment: NotRequired[str]
 
 
@@ -25,19 +28,19 @@ class ForfeitMove(TypedDict):
     type: Literal["forfeit"]
     seat: int
     cause: str
-    events: list[Json]
+    events: Events
 
 
 class HaltMove(TypedDict):
     type: Literal["halt"]
     cause: str
-    events: list[Json]
+    events: Events
 
 
 class RedealMove(TypedDict):
     type: Literal["redeal"]
     secrets: Json
-    events: list[Json]
+    events: Events
 
 
 StoredMove = Annotated[
@@ -53,7 +56,7 @@ class Record(TypedDict):
     version: Literal[1]
     kind: str
     rules_version: int
-    config: Json
+    config: Annotated[Json, Field(max_length=1000)]
     seed: str
     seed_commitment: str
     moves: list[StoredMove]
@@ -82,7 +85,10 @@ def replay(data: Any, game: AnyGame | None = None) -> Match:
     match = new_match(rules, record["config"], record["seed"])
     if commitment(record["seed"]) != record["seed_commitment"]:
         raise malformed("The seed does not match seed_commitment.")
-    for number, stored in enumerate(record["moves"], 1):
+    moves: TypeAdapter[StoredMove] = TypeAdapter(StoredMove)
+    # One at a time, so that a long record is never copied, and its first fault ends the work.
+    for number, written in enumerate(data["moves"], 1):
+        stored = read(moves, written, f"record.moves.{number - 1}")
         if stored["type"] == "redeal" and "public_id" in record:
             raise malformed(f"Move {number} deals again, which never happens in a hosted game.")
         try:
@@ -98,6 +104,7 @@ def replay(data: Any, game: AnyGame | None = None) -> Match:
 
 
 def _read_record(data: Any) -> Record:
+    """All but the moves."""
     if not is_record(data):
         raise malformed(f'This is not a game record: it lacks "format": "{RECORD_FORMAT}".')
     if type(data.get("version")) is int and data["version"] > RECORD_VERSION:
@@ -105,4 +112,5 @@ def _read_record(data: Any) -> Record:
             f"This Fogtable reads records of version {RECORD_VERSION} only. "
             "Upgrade it to read newer ones."
         )
-    return read(TypeAdapter(Record), data, "record")
+    has_moves = isinstance(data.get("moves"), list | tuple | Iterator)
+    return read(TypeAdapter(Record), {**data, "moves": []} if has_moves else data, "record")

@@ -13,6 +13,11 @@ T = TypeVar("T")
 _DIGITS = re.compile(r"[+-]?[0-9]{1,18}")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _DOCUMENT = re.compile(r"^[ \t`]*+(?:\w++ ?= ?)?(?=\{)|(?=\[\s*+\[)", re.MULTILINE)
+MAX_VALUES = 4_000_000
+"""A third more than the record of the longest game has."""
+_TOO_MANY_VALUES = re.compile(
+    rf"""(?:(?:[^"{{\[,]++|"(?:[^"\\]++|\\.)*+")*+[{{\[,]){{{MAX_VALUES}}}+"""
+)
 _TRUTH = {"true": True, "false": False}
 
 
@@ -28,6 +33,12 @@ def find_document(text: str, opening: re.Pattern[str] = _DOCUMENT) -> slice | No
     if not (found := opening.search(text)):
         return None
     return slice(found.end(), max(map(text.rfind, "]}")) + 1 or len(text))
+
+
+def check_values(document: str) -> None:
+    """Goes before parsing, which takes up to 200 bytes of memory for a value."""
+    if len(document) > MAX_VALUES and _TOO_MANY_VALUES.match(document):
+        raise malformed(f"JSON may hold at most {MAX_VALUES:,} values.")
 
 
 def quote(value: object) -> str:

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 
+import orjson
+
 from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
 from fogtable.core.match import write_record
@@ -16,6 +18,9 @@ from fogtable.store import Store
 from fogtable.store.database import is_id
 from fogtable.store.matches import CHECKPOINT_VERSIONS
 from fogtable.store.table import LogEntry, Table
+
+COMMENT_BYTES = 16 * 2**20
+"""A record holds this much of comments, so that even the longest game's is one that verifies."""
 
 _PAGE = CHECKPOINT_VERSIONS
 _FEW = 20
@@ -63,10 +68,20 @@ class History:
                 snapshot = await self._advance(snapshot, [entry], reader)
                 yield snapshot
 
-    async def log(self, latest: Snapshot) -> list[str]:
-        """Every entry, still encoded."""
-        pages = self._pages(latest.table.public_id, 0, latest.table.version)
-        return [entry async for page in pages for entry in page]
+    async def moves(self, latest: Snapshot, reader: str) -> AsyncIterator[bytes]:
+        """The moves as a record holds them, a few at a time: a JSON array without its brackets."""
+        room = COMMENT_BYTES
+        async for page in self._pages(latest.table.public_id, 1, latest.table.version):
+            entries = [LogEntry.decode(entry) for entry in page]
+            if any(entry.is_abridged for entry in entries):
+                before = await self.at(latest, entries[0].version - 1, reader)
+                entries = await self._workers.run(reader, _with_events, before, entries)
+            moves = [{**each.move, "at": timestamp(each.time)} for each in entries if each.move]
+            for move in moves:
+                if "comment" in move and (room := room - len(orjson.dumps(move["comment"]))) < 0:
+                    move["comment"] = "[cut]"
+            if moves:
+                yield orjson.dumps(moves)[1:-1]
 
     async def _entry(self, public_id: str, version: int) -> LogEntry:
         ((encoded,),) = [page async for page in self._pages(public_id, version - 1, version)]
@@ -109,19 +124,22 @@ def _replay_page(snapshot: Snapshot, page: Sequence[str]) -> Snapshot:
     return replay(snapshot, [LogEntry.decode(entry) for entry in page])
 
 
+def _with_events(before: Snapshot, entries: list[LogEntry]) -> list[LogEntry]:
+    replay(before, entries)  # fills them in
+    return entries
+
+
 def _not_found(public_id: str) -> Rejected:
     return Rejected(
         "not_found", f"There is no game {quote(public_id)}. Use a game's public_id, like g_…."
     )
 
 
-def hosted_record(last: Snapshot, log: Sequence[str]) -> Json:
-    table, entries = last.table, [LogEntry.decode(entry) for entry in log]
-    if any(entry.is_abridged for entry in entries):
-        replay(first_snapshot(last, entries[0]), entries[1:])  # fills in their events
-    moves = [{**entry.move, "at": timestamp(entry.time)} for entry in entries if entry.move]
+def record_head(last: Snapshot) -> Json:
+    """A hosted game's record, with no moves in it yet."""
+    table = last.table
     return {
-        **write_record(last.position, moves),
+        **write_record(last.position, []),
         "rules_version": table.rules_version,
         "public_id": table.public_id,
         "seats": table.seats,

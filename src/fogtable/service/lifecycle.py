@@ -152,6 +152,8 @@ def act(snapshot: Snapshot, user: User, action: Json, now: int) -> Snapshot | No
         if not seat and user.role != "admin":
             raise Rejected("forbidden", "You have no seat in this game. Join it first.")
         raise illegal("not_started", "Play begins when the last seat is taken. Wait for your turn.")
+    if _is_too_long(snapshot.position) and not table.outcome:  # the house is about to end it
+        raise illegal("game_over", "The game has reached its limit of actions. Start a new one.")
     if user.role == "admin" and table.to_move not in (seat, None):
         return _act_as_admin(snapshot, action, now)
     return play(snapshot, action, seat, now)

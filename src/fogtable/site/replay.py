@@ -33,10 +33,11 @@ from fogtable.site.parts import (
 def replay_html(record: Json) -> str:
     """Raises `Rejected` for a record that `verify` refuses. Names come from any `seats` in it."""
     match = verify(record)
+    _check_length(match)
     rules, reel, review = match.game, Reel(match, record), match.review()
     has_rivals = rules.seats(match.position.config) > 1
     saved = {
-        "frames": list(patches(reel.frames())),
+        "frames": [orjson.Fragment(orjson.dumps(each)) for each in patches(reel.frames())],
         "odds": reel.odds(review) if has_odds(rules) else {},
         "review": review,
         "secrets": secrets_of(record) if has_rivals else None,
@@ -51,6 +52,19 @@ def replay_html(record: Json) -> str:
         import_map=bundle.import_map,
         policy=bundle.policy,
     )
+
+
+FRAME_BYTES = 4 * 2**30
+"""Making a file goes through at most this much of frames: 16,000 moves on a 256×256 board."""
+
+
+def _check_length(match: Match) -> None:
+    most = FRAME_BYTES // len(orjson.dumps(match.game.dump_view(match.view(None))))
+    if len(match.moves) > most:
+        raise malformed(
+            f"The game has {len(match.moves):,} moves, and a replay of one this large may have "
+            f"{most:,}. `fogtable review` grades it, and a server shows any game that it hosted."
+        )
 
 
 MAX_NAME = 500
@@ -70,8 +84,8 @@ class _Timed(TypedDict, total=False):
 class Hosting(TypedDict):
     """What a record may say beyond the game itself. `verify` does not look at it, so this does."""
 
-    moves: list[_Timed]
-    seats: NotRequired[list[NamedSeat]]
+    moves: Annotated[list[_Timed], Field(fail_fast=True)]
+    seats: NotRequired[Annotated[list[NamedSeat], Field(fail_fast=True)]]
     rated: NotRequired[bool]
     seeded: NotRequired[bool]
 
@@ -147,14 +161,20 @@ class Reel:
         """By version. Where not all fit, those that a guess or a mistake faced come first."""
         grades = enumerate(review["moves"])
         faced = {before for before, grade in grades if grade.get("risk") or "explanation" in grade}
+        versions: list[int] = []
+
+        def views() -> Iterator[object]:
+            for is_faced in (True, False):
+                for version, (position, _) in enumerate(self._steps(), 1):
+                    if (position.last_action_id in faced) == is_faced:
+                        versions.append(version)
+                        yield self._game.view(position.state, None)
+
         odds, room = {}, ODDS_BYTES
-        for is_faced in (True, False):
-            for version, (position, _) in enumerate(self._steps(), 1):
-                if (position.last_action_id in faced) == is_faced:
-                    encoded = orjson.dumps(self._game.odds(self._game.view(position.state, None)))
-                    odds[version] = orjson.Fragment(encoded)
-                    if (room := room - len(encoded)) < 0:
-                        return odds
+        for encoded in map(orjson.dumps, self._game.odds_of_many(views())):
+            odds[versions.pop()] = orjson.Fragment(encoded)
+            if (room := room - len(encoded)) < 0:
+                break
         return odds
 
     def _steps(self) -> Iterator[tuple[Position, Json]]:

@@ -4,16 +4,21 @@ import asyncio
 from contextlib import aclosing
 from itertools import islice
 
+import orjson
 import pytest
 
-from fogtable import verify
+from fogtable import new_match, verify
+from fogtable.cli.files import MAX_FILE_BYTES
+from fogtable.core.validation import MAX_VALUES
+from fogtable.games.minesweeper.game import Minesweeper
 from fogtable.runtime.workers import Workers
-from fogtable.service import feed
+from fogtable.service import feed, history
 from fogtable.service.commands import BatchRequest
 from fogtable.service.node import run_node
-from fogtable.store.database import Statement
+from fogtable.service.snapshot import timestamp
+from fogtable.store.database import Statement, now
 from fogtable.store.matches import CHECKPOINT_VERSIONS
-from tests.nodes import create, sign_up
+from tests.nodes import create, reaches, sign_up
 from tests.playing import flag_many, frames
 
 MOVES = 3 * CHECKPOINT_VERSIONS + 100
@@ -132,3 +137,37 @@ def test_a_large_record_arrives_whole_and_a_stream_resumes_past_a_checkpoint(ser
     with server.http.stream("GET", f"{path}/events?after=650") as stream:
         flags = [frame["game"]["flags_left"] for frame in islice(frames(stream), 2)]
     assert flags == [1350, 1349]
+
+
+@pytest.mark.anyio
+async def test_a_batch_stops_at_the_games_limit_of_actions(node, monkeypatch):
+    monkeypatch.setattr(Minesweeper, "max_actions", lambda game, config: 30)
+    game, _ = await play_flags(node, 50)
+    table = (await reaches(node, game, 32)).table
+    assert (table.last_action_id, table.outcome["reason"]) == (30, "too_long")
+
+
+@pytest.mark.anyio
+async def test_a_record_holds_only_so_much_of_comments_and_the_frames_hold_all(node, monkeypatch):
+    comment = "\x01" * 500  # six bytes each in JSON
+    monkeypatch.setattr(history, "COMMENT_BYTES", 550 * 3002)
+    game, user = await play_flags(node, 600, comment=comment)
+    latest = await node.tables.end(game, user)
+    match = verify((await node.analyses.record(game, "reader")).json())
+    assert [move.comment for move in match.moves] == [comment] * 550 + ["[cut]"] * 50 + [None]
+    assert (await node.history.at(latest, 601, "reader")).entry.move["comment"] == comment
+
+
+def test_the_longest_games_record_is_one_that_verify_reads():
+    match = new_match("minesweeper", {"width": 256, "height": 256, "mines": 9}, "longest")
+    for flagged in (True, False):
+        match.act({"type": "flag", "x": 255, "y": 255, "flagged": flagged, "comment": "[cut]"})
+    move = orjson.dumps({**match.record()["moves"][-1], "at": timestamp(now())}) + b","
+    cell = b'{"x":255,"y":255,"value":"0"},'
+
+    def in_all(measure):
+        actions = match.game.max_actions(match.position.config)
+        return actions * measure(move) + 256 * 256 * measure(cell)
+
+    assert in_all(len) + history.COMMENT_BYTES < 0.9 * MAX_FILE_BYTES
+    assert in_all(lambda text: sum(map(text.count, b"{[,"))) < 0.9 * MAX_VALUES

@@ -58,14 +58,14 @@ def follow(page, name):
         page.get_by_role("link", name=name, exact=True).click()
 
 
-def test_a_name_leads_to_a_players_rank_and_their_one_win(site, page):
+def test_a_name_leads_to_a_players_standing_and_their_one_win(site, page):
     page.goto(site.url)
     follow(page, "Players")
     page.get_by_role("searchbox").fill("dA")
     page.keyboard.press("Enter")
     expect(page.locator(".row")).to_have_count(2)
     row(page, f"/users/{site.ada.slug}").click()
-    expect(page.locator(".standing")).to_contain_text("Rank 1")
+    expect(page.locator(".standing")).to_contain_text("Unranked")
     follow(page, "Won")
     assert addresses(page) == [site.win]
 

@@ -1,6 +1,6 @@
 """Minesweeper behind the game protocol."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ from fogtable.core.errors import malformed
 from fogtable.core.game import BotFactory, Event, Game, Json, Outcome, Viewer
 from fogtable.games.minesweeper.bots import BOTS
 from fogtable.games.minesweeper.evaluation import MinesweeperEvaluation
-from fogtable.games.minesweeper.odds import OverBudget, exact_odds
+from fogtable.games.minesweeper.odds import Budget, OverBudget, exact_odds
 from fogtable.games.minesweeper.picture import PICTURE
 from fogtable.games.minesweeper.review import Review, debrief, review_match, review_text
 from fogtable.games.minesweeper.rules import play
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from fogtable.core.match import Match
 
 _HEAVY_CELLS = 10_000
+_REPLAY_STEPS = 20_000_000
 
 
 class Minesweeper(Game[Config, State, Action, View, Review]):
@@ -95,11 +96,19 @@ class Minesweeper(Game[Config, State, Action, View, Review]):
     def debrief(self, match: "Match", review: Review, seat: Viewer) -> str:
         return debrief(match, review)
 
-    def odds(self, view: View) -> Json:
+    def odds(self, view: View, budget: Budget | None = None) -> Json:
         try:
-            return {"probabilities": exact_odds(view).probabilities(), "exact": True}
+            return {"probabilities": exact_odds(view, budget).probabilities(), "exact": True}
         except OverBudget:
             return {"probabilities": None, "exact": False}
+
+    def odds_of_many(self, views: Iterable[View]) -> Iterator[Json]:
+        whole = Budget(_REPLAY_STEPS)
+        for view in views:
+            budget = Budget(within=whole)
+            if budget.left > whole.left:
+                return
+            yield self.odds(view, budget)
 
     def rate(self, config: Json, bots: Sequence[str]) -> tuple[Config, str]:
         # Moving flags about would find the mines at no risk, so the flag win is off.

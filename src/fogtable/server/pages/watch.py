@@ -4,7 +4,6 @@ import orjson
 from starlette.responses import Response
 
 from fogtable.core.errors import malformed
-from fogtable.core.game import Json
 from fogtable.core.validation import quote
 from fogtable.server.http import Caller, JsonResponse, document
 from fogtable.server.pages.lists import seated
@@ -60,8 +59,4 @@ async def frame(caller: Caller, public_id: str, version: str) -> Response:
 
 async def secrets(caller: Caller, public_id: str) -> Response:
     """Refused, as the record is, until the game is over."""
-    return document(await caller.node.analyses.of_record(_encode_secrets, public_id, caller.name))
-
-
-def _encode_secrets(record: Json) -> bytes:
-    return orjson.dumps(secrets_of(record))
+    return document(await caller.node.analyses.record(public_id, caller.name, secrets_of))

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, TypeAdapter
 
 from fogtable.core.errors import malformed
-from fogtable.core.validation import AS_INTEGER, find_document, quote, read
+from fogtable.core.validation import AS_INTEGER, check_values, find_document, quote, read
 from fogtable.games.minesweeper.parsing.marks import (
     EMPTY,
     Sheet,
@@ -73,6 +73,7 @@ def read_data(data: Any) -> Sheet:
 
 
 def _parse(source: str) -> object:
+    check_values(source)
     try:
         return json.loads(source)
     except (ValueError, RecursionError) as error:

@@ -25,8 +25,8 @@ _WASTED_CLICKS = {"cell_flagged", "cell_open", "not_a_number", "flag_count_misma
 class ForeignGame(TypedDict):
     width: Side
     height: Side
-    mines: Annotated[list[tuple[Integer, Integer]], Field(max_length=MAX_SIDE**2)]
-    moves: Annotated[list[MinesweeperAction], Field(max_length=MAX_MOVES)]
+    mines: Annotated[list[tuple[Integer, Integer]], Field(max_length=MAX_SIDE**2, fail_fast=True)]
+    moves: Annotated[list[MinesweeperAction], Field(max_length=MAX_MOVES, fail_fast=True)]
 
 
 def review_foreign(data: object) -> Review:

@@ -242,7 +242,7 @@ def _off_board(shape: Grid, x: int, y: int) -> str:
 
 
 class Secrets(TypedDict):
-    mines: list[tuple[Integer, Integer]]
+    mines: Annotated[list[tuple[Integer, Integer]], Field(fail_fast=True)]
 
 
 _SECRETS = TypeAdapter(Secrets)
