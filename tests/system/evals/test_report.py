@@ -11,7 +11,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 AGENT = f"""
 class Formula:
     def __repr__(self):
-        return "=1+1 {MARKUP}"
+        return "=1+1 {MARKUP}\\x1b[2J"
 
 def play(view, error=None):
     if not error:
@@ -30,11 +30,11 @@ def run(tmp_path_factory):
     return folder / "run"
 
 
-def test_the_csv_has_a_row_a_game_and_no_formula(run):
+def test_the_csv_has_a_row_a_game_and_no_formula_or_escape_code(run):
     with (run / "games.csv").open(newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     assert [float(row["cleared"]) for row in rows] == [game["cleared"] for game in results(run)]
-    assert {row["last_illegal_reply"] for row in rows} == {f"'=1+1 {MARKUP}"}
+    assert {row["last_illegal_reply"] for row in rows} == {f"'=1+1 {MARKUP}\\u001b[2J"}
 
 
 def test_a_spy_alley_mistake_is_shown_with_what_the_agent_saw(out, function):

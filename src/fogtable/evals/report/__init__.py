@@ -8,6 +8,7 @@ from typing import IO
 
 from fogtable.core.evaluation import Measure
 from fogtable.core.game import Json
+from fogtable.core.validation import printable
 from fogtable.evals.measures import PAYOFF, columns_of
 from fogtable.evals.report import plots, text
 from fogtable.evals.report.games import Games
@@ -22,7 +23,7 @@ _COLUMNS = (
     *("baseline_luck_free", "last_illegal_reply", "last_illegal_error", "abandoned", "level"),
     *("reward", "blind_reward", "calls", "cut_off", "cache_read_tokens", "cache_write_tokens"),
 )
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_reports(run: Run) -> Json:
@@ -105,6 +106,7 @@ class _Spreadsheet:
 
 def _cell(value: object) -> object:
     """A spreadsheet runs text that starts like a formula, unless a quote comes first."""
-    if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
-        return f"'{value}"
+    if isinstance(value, str):
+        text = printable(value)  # and a terminal obeys escape codes
+        return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
     return int(value) if isinstance(value, bool) else value
