@@ -3,15 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from fogtable.core.chance import Chance
-from fogtable.core.errors import Rejected
-from fogtable.core.evaluation import Evaluation, Measure, Suite
-from fogtable.core.game import Game, Outcome
-from fogtable.core.match import Match, new_match
-from fogtable.core.record import verify
-
 if TYPE_CHECKING:
     from fogtable.client import Client
+    from fogtable.core.chance import Chance
+    from fogtable.core.errors import Rejected
+    from fogtable.core.evaluation import Evaluation, Measure, Suite
+    from fogtable.core.game import Game, Outcome
+    from fogtable.core.match import Match, new_match
+    from fogtable.core.record import verify
     from fogtable.evals.api import evaluate
     from fogtable.games.minesweeper.analysis import analyze
 
@@ -33,8 +32,14 @@ __all__ = [
 ]
 
 
-# Each brings libraries that a program which only plays should not pay for.
+# A program pays only for the libraries that it uses, and the command starts before any loads.
 _LOADED_WHEN_ASKED = {
+    "Chance": "fogtable.core.chance",
+    "Rejected": "fogtable.core.errors",
+    **dict.fromkeys(["Evaluation", "Measure", "Suite"], "fogtable.core.evaluation"),
+    **dict.fromkeys(["Game", "Outcome"], "fogtable.core.game"),
+    **dict.fromkeys(["Match", "new_match"], "fogtable.core.match"),
+    "verify": "fogtable.core.record",
     "Client": "fogtable.client",
     "analyze": "fogtable.games.minesweeper.analysis",
     "evaluate": "fogtable.evals.api",
@@ -43,5 +48,9 @@ _LOADED_WHEN_ASKED = {
 
 def __getattr__(name: str) -> Any:
     if name in _LOADED_WHEN_ASKED:
-        return getattr(import_module(_LOADED_WHEN_ASKED[name]), name)
+        return globals().setdefault(name, getattr(import_module(_LOADED_WHEN_ASKED[name]), name))
     raise AttributeError(f"module 'fogtable' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

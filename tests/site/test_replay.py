@@ -128,5 +128,5 @@ def test_a_game_with_too_many_frames_for_its_size_is_refused(monkeypatch):
     for _ in range(17):
         match.act({"type": "flag", "x": 0, "y": 0})
     match.halt()
-    with pytest.raises(Rejected, match="18 moves.*may have 15"):
+    with pytest.raises(Rejected, match=r"18 moves.*may have 15"):
         replay_html(match.record())

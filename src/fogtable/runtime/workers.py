@@ -4,12 +4,13 @@ import asyncio
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
@@ -59,7 +60,7 @@ class Workers:
         if self._pool:
             # The jobs are pure, so nothing is lost by not waiting for them.
             for process in list(self._pool._processes.values()):
-                process.terminate()
+                process.kill()
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
 
@@ -69,11 +70,26 @@ class Workers:
             self._pool = ProcessPoolExecutor(self._size, context, _start_worker)
         pool = self._pool
         try:
-            return await asyncio.wrap_future(pool.submit(function, *arguments))
+            with _holding_interrupts():
+                job = pool.submit(function, *arguments)
+            return await asyncio.wrap_future(job)
         except BrokenProcessPool:
             if self._pool is pool:
                 self._pool = None
             raise Rejected("unavailable", "A worker process stopped. Try again.") from None
+
+
+@contextmanager
+def _holding_interrupts() -> Iterator[None]:
+    """A worker that starts in here inherits the mask, so Ctrl-C cannot break into its imports."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker() -> None:

@@ -3,8 +3,9 @@
 import asyncio
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from itertools import count
+from multiprocessing.pool import ThreadPool
 from typing import Any, Protocol, TypeVar
 
 from fogtable.runtime.workers import Workers
@@ -46,17 +47,17 @@ class OneThread:
 
     lanes = 1
 
-    def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1)
-
     async def start(self) -> None:
-        pass
+        self._thread = ThreadPool(1)  # an executor's hung thread would keep Python from exiting
 
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
-        return await asyncio.wrap_future(self._thread.submit(function, *arguments))
+        job = Future[T]()
+        job.set_running_or_notify_cancel()
+        self._thread.apply_async(function, arguments, {}, job.set_result, job.set_exception)
+        return await asyncio.wrap_future(job)
 
     async def close(self) -> None:
-        self._thread.shutdown(wait=False)
+        self._thread.terminate()
 
 
 def _cores() -> int:
