@@ -31,7 +31,9 @@ def mid_game(random):
 
 
 def write(view, random):
-    return random.choice([_typed, _typed, _typed, _sheet, _numeric, _mine_file])(view, random)
+    return random.choice([_typed, _typed, _typed, _framed, _sheet, _numeric, _mine_file])(
+        view, random
+    )
 
 
 def _marked(view, marks):
@@ -55,6 +57,19 @@ def _typed(view, random):
     title = random.choice(["", "Puzzle 7\n", "Remaining mines: 2\n\n", "My board\n========\n"])
     fence = random.choice(["", "```\n"])
     return title + fence + "\n".join(lines) + "\n" + fence
+
+
+def _framed(view, random):
+    empty, covered = random.choice([" #", " #", " .", " ■", "0#", "0 ", ". "])
+    gap, padding = random.choice(["", "", " ", "  "]), random.choice(["", "", " "])
+    rows = [padding + gap.join(row) + padding for row in _marked(view, {"0": empty, "#": covered})]
+    side, rule, corner = random.choice(["|-+", "│─┼", "║═╬"])
+    edge = corner + rule * len(rows[0]) + corner
+    lines = [edge, *(side + row + side for row in rows), edge]
+    if random.random() < 0.3:
+        labels = ["", *range(view.height), ""]
+        lines = [f"{label:>2} {line}" for label, line in zip(labels, lines, strict=True)]
+    return "\n".join(lines)
 
 
 def _labelled(rows, random):

@@ -16,6 +16,7 @@ DOCUMENTS = {
     "blank strings": json.dumps([[cell.strip("0") for cell in row] for row in BOARD.board]),
     "numbers": json.dumps(NUMBERS, indent=2),
     "fenced": f"Here it is:\n```json\n{json.dumps({'board': BOARD.board})}\n```\nWhat now?",
+    "a count of rows": json.dumps({"board": BOARD.board, "rows": 3, "cols": 5}),
     "a Python dict": repr({"mines": 3, "rows": BOARD.rows}),
     "Python source": "board = [\n    '001##',  # the top\n    '012##',\n    '01###',\n]",
     "tuples": repr([tuple(row) for row in NUMBERS]),
@@ -40,6 +41,7 @@ def test_the_words_round_the_data_may_give_the_total():
     ("text", "cause"),
     [
         (json.dumps({"width": 3, "height": 5, "rows": BOARD.rows}), "5 wide and 3 high"),
+        (json.dumps({"board": BOARD.board, "rows": 5}), "5 wide and 3 high"),
         (json.dumps(NUMBERS)[:-20], "not valid JSON"),
         (f"{NUMBERS}\n{NUMBERS}", "not valid JSON"),
         (np.array2string(np.zeros((9, 9), int), threshold=9), "not valid JSON"),

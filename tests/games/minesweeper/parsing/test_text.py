@@ -26,6 +26,12 @@ TYPED = {
     "as in chess": "3 0 1 F # 3\n2 0 1 2 # 2\n1 0 0 1 1 1\n  a b c d",
     "Markdown": "| |0|1|2|3|\n|-|:-:|-|-|-|\n|0|0|1|F|#|\n|1|0|1|2|#|\n|2|0|0|1|1|",
     "boxed": "┌────┐\n│01F#│\n│012#│\n│0011│\n└────┘",
+    "boxed, with spaces for zeros": "+----+\n| 1F#|\n| 12#|\n|  11|\n+----+",
+    "boxed and spaced": "|   1 F # |\n|   1 2 # |\n|     1 1 |",
+    "boxed and padded": "| 01F# |\n| 012# |\n| 0011 |",
+    "boxed numbers": "|  0  1  F -1 |\n|  0  1  2 -1 |\n|  0  0  1  1 |",
+    "boxed with its axes": "|  a b c d|\n|1 0 1 F #|\n|2 0 1 2 #|\n|3 0 0 1 1|",
+    "labelled, with an empty line": ",A,B,C,D\n1,0,1,F,#\n\n2,0,1,2,#\n3,0,0,1,1",
     "fenced, with a title": "# Puzzle 12\n```text\n01F#\n012#\n0011\n```\nWhat now?",
     "emoji": "0 1 🚩 ⬜\n0 1 2 ⬜\n0 0 1 1",
     "mineswepttd 0.2": "01F.\n012.\n0011\n1",
@@ -114,7 +120,18 @@ def test_a_mine_that_is_shown_is_a_known_mine():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("01#\n0#", "Line 2 has 2 cells, but line 1 has 3"),
+        ("01#\n0#", "Line 2 has 2 cells, where other rows have 3"),
+        ("1\n01#\n01#", "Line 1 has 1 cell.*mine total"),
+        ("01#\n01#\nMoves: [[0, 0], [0, 1]]", "Line 3 has a list"),
+        ("[[0, 0], [0, 1]]\n01#\n01#", "Line 1 has a list"),
+        ("0,1,#,first note\n0,1,#,second note", "no notes beside it"),
+        ("01#\n01#\nLater on:\n01#", 'Line 3 has "Later"'),
+        ("0,1,\n,,\n0,1,\n,,\n0,1,", "Every other row is blank"),
+        ("|  1# |\n| 11# |", "could be cells, or only padding"),
+        ("|  1# |\n|  1# |", "A blank column at the edge could be cells"),
+        ("|| :one: || || :bomb: ||\n|| :one: || || :one: ||", "spoilers"),
+        ("1 ||`#`||\n1 1", "spoilers"),
+        ("||1||||#||\n||1||||1||", "spoilers"),
         ("#1 1#\n#1 1#", 'Line 1 has "#1", which is not a cell'),
         ("0,,1,#\n0,0,1,#", r"a blank \(line 1\)"),
         ("01#\n09#", r'"9" \(line 2\)'),
@@ -155,6 +172,10 @@ def test_what_is_unclear_is_named(text, cause):
 def test_cells_that_look_like_spacing_or_a_heading_are_kept(text, rows):
     mines = 4 if len(rows) == 5 else 2
     assert read(text, mines) == position(mines, *rows)
+
+
+def test_an_empty_line_is_spacing_if_neither_side_of_it_is_a_board():
+    assert read("1,1,0\n#,1,0\n\n1,2,1\n0,1,#", 2) == position(2, "110", "#10", "121", "01#")
 
 
 def test_symbols_settle_a_blank_margin():

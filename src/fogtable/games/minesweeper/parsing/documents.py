@@ -23,6 +23,7 @@ from fogtable.games.minesweeper.parsing.marks import (
     split_words,
     tidy,
 )
+from fogtable.games.minesweeper.parsing.text import has_rows
 from fogtable.games.minesweeper.rules.config import Side
 
 _FLAT = re.compile(r"^[ \t`]*+(?:\w++ ?= ?)?(?=\[)", re.MULTILINE)
@@ -49,6 +50,11 @@ def find_data(text: str) -> tuple[object, list[str]] | None:
         if nested:
             raise malformed(f"The board is not valid JSON or Python: {error}.") from None
         return None
+    if nested and not isinstance(data, dict) and has_rows(around):
+        raise malformed(
+            f"Line {len(text[: found.start + 1].splitlines())} has a list, and other lines have "
+            "typed rows. Delete whichever is not the board."
+        )
     is_rows = isinstance(data, list) and not any(isinstance(row, int | float) for row in data)
     return (data, around) if nested or is_rows else None
 
@@ -61,8 +67,8 @@ def read_data(data: Any) -> Sheet:
         data = data["game"]
     if "moves" in data:
         raise malformed("This is a whole game, not a position. Use `fogtable review`.")
-    if "board" in data:
-        data = {"rows": data["board"], **data}
+    if "board" in data and not isinstance(data.get("rows"), list):
+        data = {"height": data.get("rows"), **data, "rows": data["board"]}
     given = read(TypeAdapter(_BoardData), data, "position")
     check_side(len(given.rows), "rows")
     sizes = [Size("Its width and height say otherwise", given.width, given.height)]

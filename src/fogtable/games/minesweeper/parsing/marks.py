@@ -18,6 +18,7 @@ from fogtable.games.minesweeper.rules.board import COVERED, FLAG, MINE
 from fogtable.games.minesweeper.rules.config import MAX_SIDE
 
 BLANK = ""
+NO_BOARD = "There is no board here. Write one row a line, such as `01#`, with no notes beside it."
 
 Meanings = Mapping[str, str]
 """For a mark as it was written, the symbol that our own notation has for it."""
@@ -29,6 +30,8 @@ class SheetRow(NamedTuple):
     cells: list[str]
     may_be_rule: bool = False
     """Such as `-----`, which is a row of cells on one board and a border on another."""
+    is_cut_off: bool = False
+    """An empty line stands above it."""
 
     @property
     def is_blank(self) -> bool:

@@ -9,7 +9,8 @@ empty touches a covered cell, and some layout meets the numbers and the mine tot
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import permutations, product, takewhile
+from itertools import pairwise, permutations, product, takewhile
+from statistics import mode
 from typing import NamedTuple
 
 from fogtable.core.english import count, listed
@@ -20,6 +21,7 @@ from fogtable.games.minesweeper.parsing.marks import (
     BLANK,
     CERTAIN,
     EMPTY,
+    NO_BOARD,
     USUALLY_COVERED,
     Meanings,
     Sheet,
@@ -90,6 +92,19 @@ class _MarkedBoard:
             if odds is None or all(odds != other.probabilities for other in found):
                 found.append(reading)
         return found
+
+    def check_whole(self) -> None:
+        """Empty lines are spacing if every row has one, or if neither end is a board by itself."""
+        rows = self.rows
+        cuts = [at for at, row in enumerate(rows) if at and row.is_cut_off]
+        if 0 < len(cuts) < sum(not row.may_be_spacing for row in rows[1:]) and any(
+            _MarkedBoard(part, self.mines, self.given).readings()
+            for part in (rows[: cuts[0]], rows[cuts[-1] :])
+        ):
+            raise malformed(
+                f"{rows[cuts[0]].name} is cut off from the rows above it, and may begin another "
+                "board. Give one board, with no empty line in it."
+            )
 
     def question(self, readings: list[Reading]) -> Rejected:
         """Asks which of the readings is meant."""
@@ -193,9 +208,10 @@ def read_position(board: object, mines: int | None = None, symbols: str | Meanin
             "The odds depend on the mine total, which counts flagged mines too and so is not the "
             "number left. Give it, as in `--mines 10`."
         )
-    return _only_reading(
-        [_MarkedBoard(rows, mines, {**sheet.meanings, **given}) for rows in possible]
-    )
+    boards = [_MarkedBoard(rows, mines, {**sheet.meanings, **given}) for rows in possible]
+    if not any(size.height for size in sheet.sizes):
+        boards[-1].check_whole()
+    return _only_reading(boards)
 
 
 def _sheet(board: object, given: Meanings) -> tuple[Sheet, list[str]]:
@@ -264,15 +280,20 @@ def _rectangle(rows: list[SheetRow]) -> list[SheetRow]:
     """Rows of one length. They may differ only by blanks past the end of the shortest."""
     written = [row for row in rows if not row.is_blank]
     if not written:
-        raise malformed("There is no board here. Write one row a line, such as `01#`.")
+        raise malformed(NO_BOARD)
+    if len(written) > 2 and all(row.is_blank or below.is_blank for row, below in pairwise(rows)):
+        raise malformed(
+            "Every other row is blank, and could be cells or only spacing. Delete those rows, or "
+            "write # or 0 in their cells."
+        )
     shortest, longest = (pick(len(row.cells) for row in written) for pick in (min, max))
     check_side(longest, "columns")
     if any(any(row.cells[shortest:]) for row in written):
-        first = written[0]
-        odd = next(row for row in written if len(row.cells) != len(first.cells))
+        usual = mode(len(row.cells) for row in written)
+        odd = next(row for row in written if len(row.cells) != usual)
         raise malformed(
-            f"{odd.name} has {count(len(odd.cells), 'cell')}, but {first.name.lower()} has "
-            f"{len(first.cells)}. Every cell needs a symbol: write 0 for an empty one, not a blank."
+            f"{odd.name} has {count(len(odd.cells), 'cell')}, where other rows have {usual}. If it "
+            "is a row, write 0 for an empty cell. If it is the mine total, write it as `Mines: 10`."
         )
     return [row._replace(cells=(row.cells + [BLANK] * longest)[:longest]) for row in rows]
 

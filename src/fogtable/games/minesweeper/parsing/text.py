@@ -8,6 +8,7 @@ mine total may be in the words round the board.
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
+from math import gcd
 from string import ascii_lowercase
 
 from fogtable.core.english import listed
@@ -16,6 +17,7 @@ from fogtable.core.validation import quote
 from fogtable.games.minesweeper.parsing.marks import (
     BLANK,
     EMOJI_NAME,
+    NO_BOARD,
     NOTHING,
     Meanings,
     Sheet,
@@ -36,7 +38,9 @@ MAX_LINES = 2000
 _STATE = re.compile(r"^\d+ \d+ (\d{1,6}) *\n.+\n[01][01] ", re.MULTILINE)
 _SIZE = re.compile(r"([0-9]{1,3}) ?[x\u00d7] ?([0-9]{1,3})(?: ?[x/] ?([0-9]{1,6}))?")
 _THREE_NUMBERS = re.compile(r"([0-9]{1,3}) ([0-9]{1,3}) ([0-9]{1,6})")
-_SPOILER = re.compile(r"\|\|(?::\w{1,40}:|[^\x00-\x7f])\|\|")
+# Between double bars, an emoji or code; or anything, twice running. ||1|| may be three cells.
+_SPOILER = re.compile(r"\|\| *+(?:[`:][^|\n]++|[^\0-\x7f] *+|[^|\n]++\|\| ?\|\|[^|\n]++)\|\|")
+_FRAMED = re.compile(r"([\w ]*\|)([^|,;\t]+)(\|[\w ]*)")
 _MINE_FILE = {"H": COVERED, "M": FLAG}
 """JSMinesweeper's `.mine`, whose first line is such as 30x16x99."""
 
@@ -54,11 +58,38 @@ def read_text(text: str, given: Meanings) -> tuple[Sheet, list[str]]:
         )
     if state := _STATE.search(text):
         text, mines = text[: state.start()], int(state[1])
-    rows, prose = _find_rows(text.split("\n"), given)
+    lines, framed = _without_frame(text.split("\n"), given)
+    rows, prose = _find_rows(lines, given)
     sheet = _without_size(Sheet(_without_flag_count(rows), mines=mines))
     rows, sizes = _without_labels(sheet.rows)
     rows = [row._replace(cells=split_cells(row.cells)) for row in rows]
+    sizes += [size for size in framed if rows and size.holds_for(rows)]  # unless it held labels
     return sheet._replace(rows=rows, sizes=[*sheet.sizes, *sizes]), prose
+
+
+def _without_frame(lines: list[str], given: Meanings) -> tuple[list[str], list[Size]]:
+    """Inside a frame a cell is known by its column, so a space is a cell too. Puts bars between."""
+    found = {at: _FRAMED.fullmatch(line) for at, line in enumerate(lines)}
+    rows = {at: row for at, row in found.items() if row and not _first_word(row[2], given)}
+    if len({len(row[2]) for row in rows.values()}) != 1:
+        return lines, []
+    used = sorted({x for row in rows.values() for x, mark in enumerate(row[2]) if mark != " "})
+    steps = [right - left for left, right in pairwise(used)]
+    pitch = gcd(*steps) or 1
+    if not used or (pitch == 1 and len(steps) - steps.count(1) > 1):  # words, such as -1 or 10
+        return lines, []
+    for at, row in rows.items():
+        cells = row[2][used[0] % pitch :: pitch]
+        lines[at] = row[1] + "|".join(cells) + row[3]
+    if used[0] < pitch or used[-1] // pitch == len(cells) - 1:
+        return lines, [Size("A space in a frame is a cell", len(cells))]
+    marked = (row[2][used[0] : used[-1] + 1 : pitch] for row in rows.values())
+    if BLANK not in given and any(" " in row for row in marked if row.strip()):
+        raise malformed(
+            "The blank columns at the frame's two sides could be cells, or only padding. Delete "
+            'any padding, and add `--symbols "blank=0"`, or `"blank=#"` if a space is covered.'
+        )
+    return lines, []
 
 
 def _without_flag_count(rows: list[SheetRow]) -> list[SheetRow]:
@@ -117,16 +148,18 @@ def _find_rows(lines: list[str], given: Meanings) -> tuple[list[SheetRow], list[
     rows = {at: row for at, row in written.items() if not _BORDER.fullmatch(rest[at]) and row.cells}
     if not rows and not prose:  # a board of dashes, with nothing open
         rows = {at: row for at, row in written.items() if _rule_mark(row)}
-    if rows:
-        style = _Style(list(rows.values()), given)
-        for at, line in prose.items():
-            if style.has_a_row_in(line):
-                word = quote(_first_word(line, given))
-                raise malformed(f"Line {at + 1} has {word}, which is not a cell, among its cells.")
-        for at in written.keys() - rows.keys():
-            if row := style.row_for(written[at], lines[max(0, at - 2) : at + 1]):
-                rows[at] = row
-        _check_unbroken(rows, written)
+    if not rows:
+        raise malformed(NO_BOARD)
+    style, places = _Style(list(rows.values()), given), sorted(rows)
+    for at, line in prose.items():
+        if style.has_a_row_in(line) or places[:2][-1] < at < places[-1]:  # below any heading
+            word = quote(_first_word(line, given))
+            raise malformed(f"Line {at + 1} has {word}, which is not a cell, among the cells.")
+    for above, at in pairwise(places):
+        rows[at] = rows[at]._replace(is_cut_off=not written.keys() >= set(range(above, at)))
+    for at in written.keys() - rows.keys():
+        if row := style.row_for(written[at], lines[max(0, at - 2) : at + 1]):
+            rows[at] = row
     return [rows[at] for at in sorted(rows)], list(prose.values())
 
 
@@ -213,19 +246,10 @@ def _may_underline(earlier: str, above: str, line: str) -> bool:
     return len(above.strip()) == len(line.strip()) and bool(_first_word(above, {}))
 
 
-def _check_unbroken(rows: dict[int, SheetRow], written: dict[int, SheetRow]) -> None:
-    """A gap may follow a heading, or every row. Anywhere else it may well part two boards."""
-    places = sorted(at for at, row in rows.items() if not row.may_be_spacing)[1:]
-    cut_off = [
-        below
-        for above, below in pairwise(places)
-        if any(at not in written for at in range(above, below))
-    ]
-    if 0 < len(cut_off) < len(places) - 1:
-        raise malformed(
-            f"{rows[cut_off[0]].name} is cut off from the rows above it. "
-            "Give one board, with nothing between its rows."
-        )
+def has_rows(lines: list[str]) -> bool:
+    """Whether two lines running could be rows of a typed board."""
+    others = (_BORDER.fullmatch(line) or "=" in line or _first_word(line, {}) for line in lines)
+    return not all(map(any, pairwise(others)))
 
 
 _AXIS_NAME = re.compile(
