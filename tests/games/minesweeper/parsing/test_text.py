@@ -139,6 +139,7 @@ def test_a_mine_that_is_shown_is_a_known_mine():
         ("0 1 2 3 4\n0 1 #\n0 1 #", "labels 5 columns"),
         ("001##\n001## <- here\n001##", 'Line 2 has "here"'),
         ("0 1 # #\n0 1 # #\n0 1 # # mine", 'Line 3 has "mine"'),
+        ("inf,0,1,,\n0,1,2,,\n0,1,,,", 'Line 1 has "inf"'),
         ("0,1,oops,#\n0,1,#,#\n0,1,#,#", 'Line 1 has "oops"'),
         ("0 1 # # #\n0 1 # # #\nzero one # # #", 'Line 3 has "zero"'),
         ("Board: 00000\n00111\n001##", 'Line 1 has "Board"'),

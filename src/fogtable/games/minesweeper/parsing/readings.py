@@ -96,8 +96,8 @@ class _MarkedBoard:
     def check_whole(self) -> None:
         """Empty lines are spacing if every row has one, or if neither end is a board by itself."""
         rows = self.rows
-        cuts = [at for at, row in enumerate(rows) if at and row.is_cut_off]
-        if 0 < len(cuts) < sum(not row.may_be_spacing for row in rows[1:]) and any(
+        cuts = [at for at, row in enumerate(rows) if at > 1 and row.is_cut_off]  # below any heading
+        if 0 < len(cuts) < sum(not row.may_be_spacing for row in rows[2:]) and any(
             _MarkedBoard(part, self.mines, self.given).readings()
             for part in (rows[: cuts[0]], rows[cuts[-1] :])
         ):

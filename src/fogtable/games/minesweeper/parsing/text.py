@@ -210,7 +210,8 @@ class _Style:
     def _is_a_row(self, cells: list[str], spare: int = 0) -> bool:
         written = [cell for cell in cells if cell != BLANK]
         if _DIGITS.issuperset(written):  # a title often has a number in it
-            return len(written) > 2 and self.width - spare <= len(cells) <= self.width
+            least = 2 if BLANK in self.marks else 3
+            return len(written) >= least and self.width - spare <= len(cells) <= self.width
         return len(written) > 1 and self.width - spare <= len(cells)
 
 
