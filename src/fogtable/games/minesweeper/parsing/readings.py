@@ -244,6 +244,8 @@ def _possible_boards(sheet: Sheet, given: Meanings) -> list[list[SheetRow]]:
     """The sheet with and without each margin, smallest first, as far as its stated size allows."""
     rows = _rectangle(sheet.rows)
     cuts = [_margins([not row.is_blank for row in rows])]
+    inner = cuts[0][0]  # where a blank row may be cells, or a gap that parts two rows
+    rows[inner] = [row._replace(may_be_rule=row.may_be_spacing) for row in rows[inner]]
     cuts.append(
         _margins([any(column) for column in zip(*(row.cells for row in rows), strict=True)])
     )
@@ -281,7 +283,8 @@ def _rectangle(rows: list[SheetRow]) -> list[SheetRow]:
     written = [row for row in rows if not row.is_blank]
     if not written:
         raise malformed(NO_BOARD)
-    if len(written) > 2 and all(row.is_blank or below.is_blank for row, below in pairwise(rows)):
+    is_striped = all(row.is_blank or below.is_blank for row, below in pairwise(rows))
+    if is_striped and len(written) > 2 and BLANK in marks_of(written):
         raise malformed(
             "Every other row is blank, and could be cells or only spacing. Delete those rows, or "
             "write # or 0 in their cells."
