@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import cached_property
 from itertools import count
 from multiprocessing.pool import ThreadPool
 from typing import Any, Protocol, TypeVar
@@ -47,8 +48,12 @@ class OneThread:
 
     lanes = 1
 
+    @cached_property
+    def _thread(self) -> ThreadPool:
+        return ThreadPool(1)  # an executor's hung thread would keep Python from exiting
+
     async def start(self) -> None:
-        self._thread = ThreadPool(1)  # an executor's hung thread would keep Python from exiting
+        pass
 
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
         job = Future[T]()
