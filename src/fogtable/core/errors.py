@@ -13,10 +13,12 @@ Code = Literal[
     "table_full",
     "not_finished",
     "too_large",
+    "wrong_host",
     "invalid_move",
     "invalid_signup",
     "rate_limited",
     "unavailable",
+    "outdated",
     "unsupported_game",
     "misconfigured",
     "damaged",
@@ -33,10 +35,12 @@ STATUS: dict[Code, int] = {
     "table_full": 409,
     "not_finished": 409,
     "too_large": 413,
+    "wrong_host": 421,
     "invalid_move": 422,
     "invalid_signup": 422,
     "rate_limited": 429,
     "unavailable": 503,
+    "outdated": 503,
     "unsupported_game": 410,
     "misconfigured": 500,
     "damaged": 500,
@@ -69,8 +73,8 @@ class Rejected(Exception):
 
 
 def is_passing(error: Exception) -> bool:
-    """Whether the same work may succeed later: the fault is an outage or a full queue."""
-    return isinstance(error, Rejected) and error.code in ("unavailable", "rate_limited")
+    """Whether the same work may succeed later, as after an outage, a full queue or an old node."""
+    return isinstance(error, Rejected) and error.code in ("unavailable", "outdated", "rate_limited")
 
 
 def malformed(message: str) -> Rejected:
