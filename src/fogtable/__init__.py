@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from fogtable.core.match import Match, new_match
     from fogtable.core.record import verify
     from fogtable.evals.api import evaluate
+    from fogtable.evals.text_env import TextEnv
     from fogtable.games.minesweeper.analysis import analyze
 
 __version__ = "0.3.0"
@@ -25,6 +26,7 @@ __all__ = [
     "Outcome",
     "Rejected",
     "Suite",
+    "TextEnv",
     "analyze",
     "evaluate",
     "new_match",
@@ -32,26 +34,26 @@ __all__ = [
 ]
 
 
-# Each brings libraries that not every program needs, and that `fogtable mcp` cannot wait for.
+# A program pays only for the libraries that it uses, and the command starts before any loads.
 _LOADED_WHEN_ASKED = {
     "Chance": "fogtable.core.chance",
-    "Client": "fogtable.client",
-    "Evaluation": "fogtable.core.evaluation",
-    "Game": "fogtable.core.game",
-    "Match": "fogtable.core.match",
-    "Measure": "fogtable.core.evaluation",
-    "Outcome": "fogtable.core.game",
     "Rejected": "fogtable.core.errors",
-    "Suite": "fogtable.core.evaluation",
+    **dict.fromkeys(["Evaluation", "Measure", "Suite"], "fogtable.core.evaluation"),
+    **dict.fromkeys(["Game", "Outcome"], "fogtable.core.game"),
+    **dict.fromkeys(["Match", "new_match"], "fogtable.core.match"),
+    "verify": "fogtable.core.record",
+    "Client": "fogtable.client",
+    "TextEnv": "fogtable.evals.text_env",
     "analyze": "fogtable.games.minesweeper.analysis",
     "evaluate": "fogtable.evals.api",
-    "new_match": "fogtable.core.match",
-    "verify": "fogtable.core.record",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name in _LOADED_WHEN_ASKED:
-        globals()[name] = getattr(import_module(_LOADED_WHEN_ASKED[name]), name)
-        return globals()[name]
+        return globals().setdefault(name, getattr(import_module(_LOADED_WHEN_ASKED[name]), name))
     raise AttributeError(f"module 'fogtable' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -100,7 +100,8 @@ def view(
 
 async def _stored(public_id: str, database: str) -> Json:
     from fogtable.runtime.workers import Workers
-    from fogtable.service.history import History, hosted_record
+    from fogtable.service.analyses import Analyses
+    from fogtable.service.history import History
     from fogtable.store import is_postgres, open_store
 
     missing = Rejected(
@@ -108,14 +109,14 @@ async def _stored(public_id: str, database: str) -> Json:
     )
     if not (is_postgres(database) or Path(database).expanduser().exists()):
         raise missing  # to open it would make an empty one
-    store = await open_store(database)
+    store, workers = await open_store(database), Workers()
     try:
-        history = History(store, Workers())
-        latest = await history.latest(public_id)
-        if not latest.table.outcome:
+        history = History(store, workers)
+        if not (await history.latest(public_id)).table.outcome:
             raise Rejected("not_finished", f"{public_id} is not over, so its secrets are kept.")
-        return hosted_record(latest, await history.log(latest))
+        return dict((await Analyses(history, workers).record(public_id, "view")).json())
     except Rejected as error:
         raise (missing if error.code == "not_found" else error) from None
     finally:
+        workers.close()
         await store.close()

@@ -6,6 +6,7 @@ from mcp import MCPError
 from mcp_types.version import LATEST_HANDSHAKE_VERSION
 
 from fogtable.server.mcp import stdio
+from tests.servers import PLAIN_HTTP
 
 
 def answer(text, failed=False):
@@ -54,3 +55,16 @@ async def test_a_second_try_has_the_same_key_and_waits_only_if_there_is_time(
     assert result.content[0].text == "Your turn."
     assert len({request.headers["Idempotency-Key"] for request in sent}) == 1
     assert [json.loads(each.content)["params"]["arguments"]["wait"] for each in sent] == [30, wait]
+
+
+@pytest.mark.anyio
+@pytest.mark.system
+@pytest.mark.parametrize("value", ["NaN", "Infinity"])
+async def test_a_number_that_json_lacks_is_refused_by_name(server, value):
+    ada = server.player()
+    ada.headers["Accept"] = "application/json, text/event-stream"
+    move = {"public_id": ada.create().rpartition("/")[2], "x": float(value), "y": 0}
+    async with httpx2.AsyncClient(base_url=server.url, headers=ada.headers, **PLAIN_HTTP) as http:
+        result = await stdio._forward(http, "/mcp/text", "game_open", move)
+    assert result.is_error
+    assert f"x must be a whole number, not {value}" in result.content[0].text

@@ -264,8 +264,8 @@ async def test_a_rated_result_gives_the_rank_and_the_stats_the_mistakes_that_rec
         shown = await host("game_end", **game_in(await host("user_start", rated=True)))
         stats = await host("user_stats")
     profile = server.http.get(f"/users/{user['slug']}", headers={"Accept": "application/json"})
-    rank = profile.json()["standings"]["beginner"]["rank"]
-    standing = f"beginner: rank {rank}, score 0.000, won 0 of 1 game."
+    assert profile.json()["standings"]["beginner"]["rank"] is None
+    standing = "beginner: unranked for 29 more games, score 0.000, won 0 of 1 game."
     assert standing in shown
     assert standing in stats
     assert all("A score is the lowest win rate" in each for each in (shown, stats))

@@ -1,4 +1,4 @@
-"""What the runner needs of any agent: a bot, a function or a model."""
+"""What the runner needs of any agent: a bot, a function, a model or a program."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
@@ -11,7 +11,7 @@ from fogtable.evals.referee.dialogue import Reply, Turn
 from fogtable.evals.referee.trial import Trial
 from fogtable.evals.results import Spent
 from fogtable.evals.runs.run import GameFiles
-from fogtable.evals.settings import Price
+from fogtable.evals.settings import Price, cost_of
 
 _MAX_SUMMARY = 300
 
@@ -36,13 +36,13 @@ class Account(NamedTuple):
     def check(self) -> None:
         """Before each call that costs money."""
         if (limit := self.budget.limit) is not None and self.budget.spent >= limit:
-            raise LimitMet(
+            raise AgentFailed(
                 f"The budget of ${limit:,g} is spent",
                 remedy="Run the same command with a larger --budget to resume.",
             )
 
     def charge(self, spent: Spent) -> None:
-        self.budget.spent += self.price.of(spent) if self.price else 0
+        self.budget.spent += cost_of(spent, self.price) or 0
 
 
 class Agent(ABC):
@@ -52,7 +52,10 @@ class Agent(ABC):
     """How many games to keep going at once."""
     patience = 1
     """How many games may fail in a row before the run stops."""
+    source = ""
+    """Where a function's file is, which its name does not say."""
     known_price: Price | None = None
+    reports_cost = False
 
     @property
     def status(self) -> str:
@@ -83,10 +86,6 @@ class AgentFailed(Exception):
 
     def __str__(self) -> str:
         return one_line(self.summary)
-
-
-class LimitMet(AgentFailed):
-    """A limit on spending or on length, which stops the long games and spares the short ones."""
 
 
 def one_line(text: str) -> str:

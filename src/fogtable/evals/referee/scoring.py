@@ -33,6 +33,7 @@ def result_of(trial: Trial, seat: int, baseline: Trial | None = None) -> Result:
             index=trial.index,
             seat=seat,
             stopped_by=agent.stopped_by,
+            played_by=agent.played_by,
             moves=agent.moves,
             illegal_moves=agent.illegal_moves,
             last_illegal_reply=refusal.shown() if refusal else None,
@@ -49,6 +50,14 @@ def scores_of(trial: Trial, seat: int) -> Json:
     luck_free = trial.luck.weight * (spared.winner == seat) if trial.luck else None
     payoff = {"payoff": plain.payoffs[seat - 1]} if plain.payoffs else {}
     return {"won": plain.winner == seat, "luck_free": luck_free, **payoff}
+
+
+def reward_of(trial: Trial, seat: int) -> float:
+    """The one score that a seat's game comes down to."""
+    if trial.evaluation.is_puzzle and (reward := _figures(trial, seat)["reward"]) is not None:
+        return float(reward)
+    scores = scores_of(trial, seat)
+    return float(scores["luck_free" if trial.luck else "payoff" if "payoff" in scores else "won"])
 
 
 def _figures(trial: Trial, seat: int) -> Json:

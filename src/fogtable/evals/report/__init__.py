@@ -8,12 +8,14 @@ from typing import IO
 
 from fogtable.core.evaluation import Measure
 from fogtable.core.game import Json
+from fogtable.core.validation import printable
 from fogtable.evals.measures import PAYOFF, columns_of
 from fogtable.evals.report import plots, text
 from fogtable.evals.report.games import Games
 from fogtable.evals.report.pages import write_page
 from fogtable.evals.results import Result
 from fogtable.evals.runs.run import Run
+from fogtable.evals.settings import cost_of
 from fogtable.evals.statistics.tally import Tally, finest_measure, score_in
 
 _COLUMNS = (
@@ -22,13 +24,13 @@ _COLUMNS = (
     *("baseline_luck_free", "last_illegal_reply", "last_illegal_error", "abandoned", "level"),
     *("reward", "blind_reward", "calls", "cut_off", "cache_read_tokens", "cache_write_tokens"),
 )
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_reports(run: Run) -> Json:
     """Gives the summary."""
     evaluation = run.suite.evaluation
-    tallies = [Tally(evaluation) for _ in run.entrants]
+    tallies = [Tally(evaluation, has_payoffs=run.has_payoffs) for _ in run.entrants]
     trends = [plots.Trends(run) for _ in run.entrants]
     games, sections = Games(run), () if run.is_tournament else evaluation.sections()
     with (run.path / "games.csv").open("w", encoding="utf-8", newline="") as file:
@@ -98,13 +100,14 @@ class _Spreadsheet:
 
     def add(self, entrant: int, result: Result) -> None:
         settings = self._run.entrants[entrant]
-        cost = settings.price.of(result.spent) if settings.price else None
+        cost = cost_of(result.spent, settings.price)
         who = [entrant + 1, settings.agent] * self._run.is_tournament
         self._rows.writerow(map(_cell, [*map(result.figure, self._columns), cost, *who]))
 
 
 def _cell(value: object) -> object:
     """A spreadsheet runs text that starts like a formula, unless a quote comes first."""
-    if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
-        return f"'{value}"
+    if isinstance(value, str):
+        text = printable(value)  # and a terminal obeys escape codes
+        return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
     return int(value) if isinstance(value, bool) else value

@@ -11,11 +11,11 @@ from fogtable import __version__
 from fogtable.core.english import count
 from fogtable.core.errors import damaged, malformed
 from fogtable.evals.runs.jsonl import checked, parse, write
-from fogtable.evals.settings import CALLABLE, MAX_GAMES, Settings
+from fogtable.evals.settings import CALLABLE, HOST_PREFIX, MAX_GAMES, Settings
 from fogtable.evals.suites import stored_name
 
 _MAX_BYTES = 2**26
-_MAY_CHANGE = {"fingerprint", "imports", "price", "max_tokens"}
+_MAY_CHANGE = {"fingerprint", "imports", "price", "max_tokens", "move_timeout"}
 
 
 class _Format(NamedTuple):
@@ -33,8 +33,8 @@ class Manifest(BaseModel):
     games: int = Field(ge=1, le=MAX_GAMES)
     entrants: list[Settings] = Field(min_length=1)
     in_order: bool = False
-    """Whether a game counts only once all before it are finished. Where a run is cut short, the
-    games that were left are the long ones, and so more often wins."""
+    """Whether a game counts only once all before it are finished. The games that a limit or a
+    failure stops are no fair sample: they are the long ones, or those that were going badly."""
     text_versions: list[int] = [1]
     """Of the game's text. A run that was resumed after an upgrade may have several."""
 
@@ -114,7 +114,9 @@ def _check_unchanged(folder: Path, stored: Settings, asked: Settings, same_agent
         )
     if asked.fingerprint == CALLABLE and stored.fingerprint:  # Older folders hold a digest.
         return
-    if stored.fingerprint != asked.fingerprint:
+    if stored.fingerprint != asked.fingerprint and asked.agent.startswith(HOST_PREFIX):
+        subject = f"The host, which was {stored.fingerprint} and is {asked.fingerprint}, has"
+    elif stored.fingerprint != asked.fingerprint:
         subject = "The agent's file or model arguments have"
     elif stored.imports not in (None, asked.imports):
         subject = "A module that the agent's file imports has"

@@ -56,7 +56,10 @@ def compare_runs(runs: Sequence[Run], asked: str | None = None) -> Comparison:
     finest = finest_measure(evaluation, has_payoffs, all(run.settings.luck_free for run in runs))
     measure = finest if asked is None else find_measure(evaluation, asked)
     deals = partial(_measured, runs, measure)
-    tallies, losses = [Tally(evaluation) for _ in runs], [Counter[str]() for _ in runs]
+    tallies, losses = (
+        [Tally(evaluation, (), has_payoffs) for _ in runs],
+        [Counter[str]() for _ in runs],
+    )
     for games in deals():
         for tally, lost, game in zip(tallies, losses, games, strict=True):
             tally.add(game)
@@ -171,18 +174,20 @@ def _other_settings(runs: Sequence[Run]) -> Iterator[str]:
     yield from _differing(runs, "batch")
     for name in ("tools", "history", "generate"):
         yield from _differing(models, name)
-    if len({run.settings.prompt for run in models}) > 1:
-        own = listed(run.path for run in models if run.settings.prompt)
+    prompted = [run for run in runs if run.settings.is_model or run.settings.is_program]
+    if len({run.settings.prompt for run in prompted}) > 1:
+        own = listed(run.path for run in prompted if run.settings.prompt)
         yield f"The system prompts differ: --prompt was given for {own}."
-    if len({version for run in models for version in run.text_versions}) > 1:
-        each = "; ".join(f"{listed(run.text_versions)} in {run.path}" for run in models)
+    if len({version for run in prompted for version in run.text_versions}) > 1:
+        each = "; ".join(f"{listed(run.text_versions)} in {run.path}" for run in prompted)
         yield f"The prompts differ: the game's text has version {each}."
 
 
 def _differing(runs: Sequence[Run], name: str) -> Iterator[str]:
     groups: dict[str, list[str]] = {}
     for run in runs:
-        value = json.dumps(getattr(run.settings, name), sort_keys=True)
+        is_forced = name == "batch" and run.settings.is_program
+        value = json.dumps(is_forced or getattr(run.settings, name), sort_keys=True)
         groups.setdefault(value, []).append(str(run.path))
     if len(groups) > 1:
         values = "; ".join(f"{value} in {listed(paths)}" for value, paths in groups.items())

@@ -23,6 +23,7 @@ from fogtable.evals.measures import (
 )
 from fogtable.evals.results import Result, Spent
 from fogtable.evals.runs.run import Run
+from fogtable.evals.settings import cost_of
 from fogtable.evals.statistics.intervals import Sample, clustered_rate, widest_gap
 from fogtable.evals.suites import short_name
 
@@ -36,7 +37,10 @@ _SCORE_KEYS = {LUCK_FREE.name: "score", REWARD.name: "mean", BLUNDER_RATE.name: 
 
 
 class Tally:
-    def __init__(self, evaluation: Evaluation, results: Iterable[Result] = ()) -> None:
+    def __init__(
+        self, evaluation: Evaluation, results: Iterable[Result] = (), has_payoffs: bool = False
+    ) -> None:
+        """`has_payoffs` is for an entrant all of whose games may have been halted."""
         self._evaluation, self._measures = evaluation, measures_of(evaluation)
         self._own, self._baseline = (
             defaultdict[str, Sample](Sample),
@@ -47,8 +51,9 @@ class Tally:
         self._blind = defaultdict[str | None, Sample](Sample)
         self._counts, self._unknown = Counter[str](), set[str]()
         self._endings, self._deaths, self._stopped = Counter[str](), Counter[str](), Counter[str]()
+        self._hosts = Counter[str]()
         self._graded = Counter[tuple[int, int]]()
-        self._has_payoffs = False
+        self._has_payoffs = has_payoffs
         for result in results:
             self.add(result)
 
@@ -56,7 +61,7 @@ class Tally:
         for name, measure in self._measures.items():
             if (value := value_of(measure, result)) is not None:
                 self._own[name].add(value)
-        self._has_payoffs |= result.figure(PAYOFF.name) is not None
+        self._has_payoffs |= result.has_payoffs
         for measure, field in _BASELINE.items() if result.baseline_won is not None else ():
             if (value := value_of(measure, result)) is not None:
                 self._baseline[measure.name].add(best := result.figure(field) or 0)
@@ -68,6 +73,7 @@ class Tally:
         self._endings[result.ending] += 1
         self._deaths.update(filter(None, [result.lost_by]))
         self._stopped.update(filter(None, [result.stopped_by]))
+        self._hosts.update(filter(None, [result.played_by]))
         self._graded[result.blunders, result.graded] += 1
         for name in _COUNTS:
             if (count := getattr(result, name)) is None:
@@ -115,8 +121,9 @@ class Tally:
             "seed": settings.seed,
             **figures,
             "baseline": best and {"agent": run.suite.baseline, **best},
-            "cost": settings.price.of(spent) if settings.price else None,
+            "cost": cost_of(spent, settings.price),
             "unfinished": run.unfinished,
+            **({"played_by": dict(self._hosts.most_common())} if self._hosts else {}),
         }
 
     def _estimate(self, measure: Measure, samples: dict[str, Sample]) -> Estimate | None:

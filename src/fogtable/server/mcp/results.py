@@ -196,7 +196,9 @@ async def stats_of(caller: Caller, user: User) -> ToolResult:
 
 
 def standing_in_words(leaderboard: str, entry: Entry) -> str:
-    rank = f"rank {entry['rank']}" if "rank" in entry else "unranked"
+    rank = f"rank {entry['rank']}" if entry.get("rank") else "unranked"
+    if entry["games_to_rank"]:
+        rank += f" for {count(entry['games_to_rank'], 'more game')}"
     played = count(entry["games"], "game")
     if entry["running"]:
         played += f" ({entry['running']} more running, scored as not won so far)"

@@ -5,6 +5,7 @@ With no set-up that is a server of its own, with accounts for this computer's us
 
 import asyncio
 import hmac
+import json
 import os
 import time
 import uuid
@@ -36,6 +37,7 @@ _FIRST_PAUSE = 0.25
 _WAITING_TOOLS = ("game_act", "game_wait")
 _HEADERS = {
     "Accept": "application/json, text/event-stream",
+    "Content-Type": "application/json",
     "MCP-Protocol-Version": HANDSHAKE_VERSIONS[-1],
 }
 
@@ -85,7 +87,8 @@ async def _forward(
         params = {"name": name, "arguments": {**arguments, "wait": 0} if is_late else arguments}
         message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
         try:
-            return _result(await http.post(path, json=message, headers=headers))
+            # `json=` raises at NaN, which the server can refuse by name.
+            return _result(await http.post(path, content=json.dumps(message), headers=headers))
         except httpx2.TransportError as error:
             raise _Outage(type(error).__name__) from None
 

@@ -12,6 +12,7 @@ from fogtable.server.mcp.arguments import Watch
 from fogtable.server.pages import watch
 from fogtable.server.pages.render import fill
 from fogtable.service.snapshot import Snapshot
+from fogtable.site.parts import secrets_of
 
 _WAIT = 20
 _FRAMES_BYTES = 64 * 1024
@@ -40,7 +41,7 @@ async def part_of_page(caller: Caller, latest: Snapshot, given: Watch) -> Json:
         case "review":
             document = await analyses.review(public_id, caller.name)
         case "secrets":
-            document = await analyses.of_record(watch.encode_secrets, public_id, caller.name)
+            document = await analyses.record(public_id, caller.name, secrets_of)
     return dict(document.json())
 
 

@@ -67,8 +67,4 @@ async def frame_in_words(caller: Caller, latest: Snapshot, version: str) -> Json
 
 async def secrets(caller: Caller, public_id: str) -> Response:
     """Refused, as the record is, until the game is over."""
-    return document(await caller.node.analyses.of_record(encode_secrets, public_id, caller.name))
-
-
-def encode_secrets(record: Json) -> bytes:
-    return orjson.dumps(secrets_of(record))
+    return document(await caller.node.analyses.record(public_id, caller.name, secrets_of))
