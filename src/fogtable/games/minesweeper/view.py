@@ -3,9 +3,7 @@
 The words are for a model that is apt to mix up x and y.
 """
 
-from collections.abc import Callable
 from functools import lru_cache
-from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
@@ -107,9 +105,7 @@ NARROW = 10
 def describe(view: View) -> str:
     width, height, mines, cells, flag_win, ending = view[:6]
     heading, prompt = _frame(width, height, mines, flag_win)
-    board = labelled_board(cells, width, height)
-    if width > NARROW:
-        board = _with_bars(board, width, height)
+    board = labelled_board(cells, width, height, bars=width > NARROW)
     if ending:
         return f"{heading}\n{_last_move(view)}{board}\n{_ENDINGS[ending]}"
     flags = cells.count(FLAG)
@@ -127,17 +123,14 @@ def narrate(event: Event, player: str) -> str | None:
     return f"{player} {event['type']} ({event['x']}, {event['y']}){' and hit a mine' * hit}."
 
 
-def labelled_board(cells: str, width: int, height: int, left: int = 0, top: int = 0) -> str:
+def labelled_board(
+    cells: str, width: int, height: int, left: int = 0, top: int = 0, *, bars: bool = False
+) -> str:
     """The board, or the part from `left` and `top`, with x above columns and y before rows."""
-    template, gap, rows_of = _axes(width, height, left, top)
-    return template % rows_of(cells.replace("", gap))
-
-
-def _with_bars(board: str, width: int, height: int) -> str:
-    """A bar takes the place of a space before every fifth column, so the text does not grow."""
-    text, end, pitch = bytearray(board, "ascii"), board.index("\n"), len(str(width - 1)) + 1
-    for x in range(5, width, 5):
-        text[end - (width - x) * pitch :: end + 1] = b"|" * (height + 1)
+    blank, rows = _axes(width, height, left, top, bars)
+    text, marks = bytearray(blank), bytearray(cells, "ascii")
+    for places, row in rows:
+        text[places] = marks[row]
     return text.decode()
 
 
@@ -166,12 +159,20 @@ def _frame(width: int, height: int, mines: int, flag_win: bool) -> tuple[str, st
 
 
 @lru_cache(maxsize=16)
-def _axes(width: int, height: int, left: int, top: int) -> tuple[str, str, Callable[[str], object]]:
-    """The labels with a %s for each row, the gap before a cell, and what cuts out the rows."""
+def _axes(
+    width: int, height: int, left: int, top: int, bars: bool
+) -> tuple[bytes, list[tuple[slice, slice]]]:
+    """The labels round an empty board and, for each row, its places there and its cells."""
     xs, ys = range(left, left + width), range(top, top + height)
-    pitch, margin = len(str(xs[-1])) + 1, len(f"y={ys[-1]} ")
-    header = "x=".ljust(margin) + "".join(str(x).rjust(pitch) for x in xs)
-    template = "\n".join([header, *(f"y={y}".ljust(margin) + "%s" for y in ys)])
-    line = width * pitch
-    rows = [slice(y * line, (y + 1) * line) for y in range(height)]
-    return template, " " * (pitch - 1), itemgetter(*rows)
+    digits, margin = len(str(xs[-1])), len(f"y={ys[-1]} ")
+    # A bar takes the place of a space before every fifth column, so the text does not grow.
+    gaps = ["|" if bars and x and x % 5 == 0 else " " for x in xs]
+    header = "".join(gap + str(x).rjust(digits) for gap, x in zip(gaps, xs, strict=True))
+    empty = "".join(gap + " " * digits for gap in gaps)
+    lines = ["x=".ljust(margin) + header, *(f"y={y}".ljust(margin) + empty for y in ys)]
+    line = len(lines[0]) + 1
+    places = [
+        slice(n * line + margin + digits, (n + 1) * line, digits + 1) for n in range(height + 1)
+    ]
+    rows = [(places[n + 1], slice(n * width, (n + 1) * width)) for n in range(height)]
+    return "\n".join(lines).encode(), rows
