@@ -3,7 +3,8 @@
 PYTHON ?= python3
 UV ?= $(if $(shell command -v uv),uv,.tools/bin/uv)
 TOOLS := $(filter .tools/%,$(UV))
-PYTEST := .venv/bin/pytest --numprocesses auto --maxprocesses 4
+# Three processes even on two cores, since tests of servers and browsers spend much time waiting.
+PYTEST := .venv/bin/pytest --numprocesses 3
 
 .PHONY: run install test quick check check-js bench train
 
