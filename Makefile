@@ -3,8 +3,7 @@
 PYTHON ?= python3
 UV ?= $(if $(shell command -v uv),uv,.tools/bin/uv)
 TOOLS := $(filter .tools/%,$(UV))
-# Three processes even on two cores, since tests of servers and browsers spend much time waiting.
-PYTEST := .venv/bin/pytest --numprocesses 3
+PYTEST := .venv/bin/pytest --numprocesses auto --maxprocesses 4
 
 .PHONY: run install test quick check check-js bench train
 
