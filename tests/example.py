@@ -1,11 +1,10 @@
-"""The example plug-in, and where it and its guide are."""
+"""The example plug-in, and where it is."""
 
 import runpy
-from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+from tests.manual import ROOT
+
 EXAMPLE = ROOT / "examples" / "liars_dice"
-GUIDE = ROOT / "docs" / "adding-a-game.md"
 
 _module = runpy.run_path(str(EXAMPLE / "liars_dice.py"))
 LiarsDice, State, Challenge = _module["LiarsDice"], _module["State"], _module["Challenge"]

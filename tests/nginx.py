@@ -3,20 +3,18 @@
 import re
 import subprocess
 from contextlib import contextmanager
-from pathlib import Path
 
+from tests.manual import blocks
 from tests.postgres import free_port
 from tests.programs import find_program
 from tests.servers import eventually
-
-DEPLOYING = Path(__file__).parents[1] / "docs" / "deploying.md"
 
 
 @contextmanager
 def nginx(folder, server, port=None):
     """Gives the proxy's address."""
     program, port = find_program("nginx", path="/usr/sbin"), port or free_port()
-    site = re.search(r"```nginx\n(.*?)```", DEPLOYING.read_text("utf-8"), re.DOTALL)[1]
+    (site,) = blocks("docs/deploying.md", "nginx")
     site = re.sub(r".*(ssl_certificate|http2|:8002).*\n", "", site)
     site = site.replace("443 ssl", f"127.0.0.1:{port}").replace(":8001", f":{server.port}")
     folders = "".join(

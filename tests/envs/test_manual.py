@@ -1,16 +1,12 @@
 """The examples in the manual run."""
 
 import re
-from pathlib import Path
 
-MANUAL = Path(__file__).parents[2] / "docs" / "environments.md"
+from tests.manual import blocks
 
 
 def test_the_examples_play_to_the_end(capsys):
-    examples = re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.S)
-    minesweeper, vector, scaling, spy_alley = examples
-    exec(minesweeper, {})
-    assert "blunders" in capsys.readouterr().out
+    vector, scaling, spy_alley = blocks("docs/environments.md", "python")
     exec(vector, {})
     assert re.match(r"\d{4} games ended", capsys.readouterr().out)
     exec(scaling, {})

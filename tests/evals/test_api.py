@@ -3,7 +3,6 @@
 import asyncio
 import json
 import random
-import re
 import shutil
 import signal
 import threading
@@ -17,7 +16,7 @@ from fogtable import Rejected
 from fogtable.evals.api import plan_runs
 from fogtable.evals.referee.scoring import finish
 from fogtable.evals.referee.trial import Trial
-from tests.example import ROOT
+from tests.manual import blocks
 
 evaluate = partial(fogtable.evaluate, games=3, baseline=False)
 
@@ -43,10 +42,7 @@ def test_it_plays_a_closure_inside_a_running_loop_and_gives_the_summary(tmp_path
 
 
 def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
-    blocks = re.findall(
-        "```python\n(.*?)```", (ROOT / "docs/evaluation.md").read_text("utf-8"), re.S
-    )
-    (example,) = (block for block in blocks if "fogtable.evaluate" in block)
+    (example,) = blocks("docs/evaluation.md", "python")
     monkeypatch.chdir(tmp_path)
     exec(example, {})
     assert 0.5 < float(capsys.readouterr().out) < 1

@@ -1,7 +1,6 @@
 """A plug-in's own suites and measures, beside the built-in games'."""
 
 import csv
-import re
 import runpy
 from dataclasses import replace
 
@@ -14,7 +13,8 @@ from fogtable.evals import suites
 from fogtable.evals.report.comparison import comparison_text
 from fogtable.evals.report.text import summary_text
 from fogtable.evals.statistics.compare import compare_runs, open_runs
-from tests.example import EXAMPLE, GUIDE, LiarsDice
+from tests.example import EXAMPLE, LiarsDice
+from tests.manual import blocks
 
 BIDS = Measure("bids", "Bids made", "total", "lower")
 
@@ -101,9 +101,9 @@ def test_games_that_were_all_halted_pay_nothing_and_rank_above_losses(install, t
 
 def test_the_guides_suite_and_measure_reach_a_summary_and_inspect(install):
     tasks = pytest.importorskip("fogtable.evals.inspect_tasks")
-    blocks = re.findall("```python\n(.*?)```", GUIDE.read_text("utf-8"), re.S)
+    guide = blocks("docs/adding-a-game.md", "python")
     names = runpy.run_path(str(EXAMPLE / "liars_dice.py"))
-    exec(next(block for block in blocks if "Measure(" in block), names)
+    exec(next(block for block in guide if "Measure(" in block), names)
     install(game := names["MeasuredLiarsDice"]())
     summary = fogtable.evaluate("cautious", "liars_dice/duel", 4)
     metrics = dict(tasks._flat(names["DiceEvaluation"](game), summary))

@@ -13,7 +13,7 @@ from tests.evals import test_plugins
 from tests.evals.commands import evaluate, record, results
 from tests.evals.stand_in import MODEL, says
 from tests.example import LiarsDice
-from tests.system.project.test_docs import blocks
+from tests.manual import blocks
 
 install = test_plugins.install
 
@@ -72,7 +72,7 @@ def test_the_same_replies_meet_the_same_prompts_and_results(
 
 @pytest.mark.system
 def test_the_guides_example_runs_and_loads_no_heavy_library():
-    (program,) = blocks("docs/training.md", "python")
+    program, _ = blocks("docs/guides/train.md", "python")
     check = f"import sys; print('loaded:', sys.modules.keys() & {set(HEAVY.split())})"
     printed = subprocess.check_output([sys.executable, "-c", f"{program}\n{check}"], text=True)
-    assert printed.endswith("0.05 True ['safe']\n0.0 False []\nloaded: set()\n")
+    assert printed.endswith("0.05 ['safe']\n0.0 ['known_mine']\nloaded: set()\n")

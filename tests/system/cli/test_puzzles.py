@@ -3,13 +3,11 @@
 import json
 import re
 import shlex
-from pathlib import Path
 
 from fogtable import puzzles
 from tests.evals.commands import fogtable
+from tests.manual import blocks
 from tests.servers import run_command
-
-MANUAL = Path(__file__).parents[3] / "docs" / "puzzles.md"
 
 
 def test_it_writes_the_librarys_puzzles_in_order(tmp_path):
@@ -41,11 +39,8 @@ def test_a_mistake_is_named_and_leaves_the_file_as_it_was(tmp_path):
 
 def test_the_manuals_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    manual = MANUAL.read_text("utf-8")
-    exec(re.search("```python\n(.*?)```", manual, re.DOTALL)[1], {})
+    exec(*blocks("docs/puzzles.md", "python"), {})
     assert capsys.readouterr().out.endswith("\n0.0 1.0\n")
-    *runs, written = (
-        fogtable(*shlex.split(line)) for line in re.findall("(?m)^fogtable (.*)", manual)
-    )
+    (script,) = blocks("docs/puzzles.md", "sh")
+    runs = (fogtable(*shlex.split(line)[1:]) for line in script.splitlines())
     assert [re.search(r"Reward +(\S+)", printed)[1] for printed in runs] == ["100.0%"] * 2
-    assert written == "Wrote 12 puzzles to single.jsonl.\n"

@@ -1,20 +1,18 @@
 """The example, built and installed as any plug-in is, and then used from the outside."""
 
 import json
-import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from tests.example import EXAMPLE, GUIDE
+from tests.example import EXAMPLE
+from tests.manual import blocks
 from tests.programs import find_program
 from tests.servers import Server, environment, run_command
 
-
-def guide_blocks(language):
-    return re.findall(rf"^```{language}\n(.*?)^```", GUIDE.read_text("utf-8"), re.M | re.S)
+GUIDE = "docs/adding-a-game.md"
 
 
 @pytest.fixture(scope="module")
@@ -35,13 +33,14 @@ def host(installed, tmp_path_factory):
     assert "Traceback" not in running.log, running.log
 
 
-def test_the_guides_code_is_the_examples():
-    assert guide_blocks("python")[0] == (EXAMPLE / "liars_dice.py").read_text("utf-8")
-    assert guide_blocks("toml") == [(EXAMPLE / "pyproject.toml").read_text("utf-8")]
+def test_the_guides_entry_point_is_the_examples_and_its_evaluation_runs(installed, tmp_path):
+    assert blocks(GUIDE, "toml")[0] in (EXAMPLE / "pyproject.toml").read_text("utf-8")
+    _, *arguments = blocks(GUIDE, "sh")[1].split()
+    assert "of 20 games" in run_command(*arguments, env=installed, cwd=tmp_path).stdout
 
 
 def test_the_guides_check_finds_the_game_by_its_entry_point_and_passes(installed):
-    command = [sys.executable, "-c", guide_blocks("python")[1]]
+    command = [sys.executable, "-c", blocks(GUIDE, "python")[0]]
     without = subprocess.run(command, env=environment(), capture_output=True, text=True)
     assert 'not "liars_dice"' in without.stderr
     subprocess.run(command, env=environment(**installed), check=True)

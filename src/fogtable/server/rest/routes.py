@@ -130,7 +130,7 @@ async def enable_user(caller: SignedIn, slug: str) -> Response:
 async def get_leaderboard(
     caller: Anyone, name: str, cursor: Cursor = "", limit: Limit = PAGE_SIZE
 ) -> Response:
-    """The best players of `beginner`, `intermediate`, `expert` or `spy-alley`."""
+    """The best players of a leaderboard, such as `beginner` or `spy-alley-masters`."""
     return negotiated(await caller.node.ratings.leaderboard(name, cursor, limit))
 
 

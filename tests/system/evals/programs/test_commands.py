@@ -9,8 +9,8 @@ import pytest
 from fogtable import Rejected
 from fogtable.evals.agents.programs import seat
 from tests.evals.commands import evaluate, fogtable, record, results
+from tests.manual import blocks
 from tests.system.evals.programs import player
-from tests.system.project.test_docs import blocks
 
 FUNCTION = f"{player.__file__}:play"
 OFFICIAL = "command:" + shlex.join([sys.executable, player.__file__])

@@ -6,7 +6,7 @@ import pytest
 
 from fogtable import Rejected
 from tests.evals.commands import evaluate, fogtable, results
-from tests.system.project.test_docs import blocks
+from tests.manual import blocks
 
 pytestmark = pytest.mark.usefixtures("hosts")
 every_host = pytest.mark.parametrize("name", ["claude", "codex", "gemini"])
@@ -24,10 +24,10 @@ def test_hosts_are_ranked_with_their_versions_models_tokens_and_cost(out):
     assert "codex/gpt-x" in (out / "ranking.html").read_text("utf-8")
 
 
-def test_the_readmes_lines_run_one_after_the_other(tmp_path, monkeypatch):
+def test_the_guides_lines_run_one_after_the_other(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (block,) = (each for each in blocks("README.md", "sh") if "host:" in each)
-    alone, ranked = (fogtable(*line.split()[1:], "--games=1") for line in block.splitlines())
+    (block,) = (each for each in blocks("docs/guides/rank.md", "sh") if "host:" in each)
+    alone, ranked = (fogtable(*line.split()[1:], "--games=1") for line in block.splitlines()[1:])
     assert "claude 1.2.3, its-model" in alone and "ranking.html" in ranked
 
 

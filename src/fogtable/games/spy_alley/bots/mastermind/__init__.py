@@ -1,4 +1,13 @@
-"""`mastermind`: small networks, fitted by self-play, choose among its options."""
+"""`mastermind`: small networks, fitted by self-play, choose among its options.
+
+One network has a hunch about each player's identity, another weighs what matters now, and two more
+give each option its traits. An option is drawn by lot, favouring those whose traits matter.
+
+Four things are rules, and not learned. It takes a win that is at hand. It never names an identity
+that it knows to be impossible. It risks an accusation only at odds of 35% or more, or against a
+player who could win next move. And it takes a player's purchases at face value only so far as the
+other players do not look like masterminds, which one player cannot fake.
+"""
 
 from bisect import bisect
 from functools import cache
