@@ -76,7 +76,11 @@ class History:
             if any(entry.is_abridged for entry in entries):
                 before = await self.at(latest, entries[0].version - 1, reader)
                 entries = await self._workers.run(reader, _with_events, before, entries)
-            moves = [{**each.move, "at": timestamp(each.time)} for each in entries if each.move]
+            moves = [
+                {**each.move, "at": timestamp(each.time), "version": each.version}
+                for each in entries
+                if each.move
+            ]
             for move in moves:
                 if "comment" in move and (room := room - len(orjson.dumps(move["comment"]))) < 0:
                     move["comment"] = "[cut]"

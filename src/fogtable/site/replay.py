@@ -40,7 +40,7 @@ def replay_html(record: Json) -> str:
         "frames": [orjson.Fragment(orjson.dumps(each)) for each in patches(reel.frames())],
         "odds": reel.odds(review) if has_odds(rules) else {},
         "review": review,
-        "secrets": secrets_of(record) if has_rivals else None,
+        "secrets": secrets_of({**record, "moves": reel.moves}) if has_rivals else None,
     }
     bundle = Bundle(rules)
     template = environment(asset=bundle.url).get_template("replay.html")
@@ -77,14 +77,15 @@ class NamedSeat(TypedDict):
     bot: Annotated[bool, Field(default=False)]
 
 
-class _Timed(TypedDict, total=False):
+class _HostedMove(TypedDict, total=False):
     at: Annotated[str, Field(max_length=64)]
+    version: Annotated[int, Field(ge=2, lt=10**9)]
 
 
 class Hosting(TypedDict):
     """What a record may say beyond the game itself. `verify` does not look at it, so this does."""
 
-    moves: Annotated[list[_Timed], Field(fail_fast=True)]
+    moves: Annotated[list[_HostedMove], Field(fail_fast=True)]
     seats: NotRequired[Annotated[list[NamedSeat], Field(fail_fast=True)]]
     rated: NotRequired[bool]
     seeded: NotRequired[bool]
@@ -119,9 +120,14 @@ class Reel:
     def __init__(self, match: Match, record: Json) -> None:
         game, config, seed = match.position[:3]
         self._game, self._first = game, Position.first(game, config, seed)
-        self._moves = [move.to_json(game) for move in match.moves]
         self._hosting = read_hosting(record)
         self._seats = seat_players(self._hosting, game.seats(config))
+        self.moves: list[Json] = []
+        """Each with its `version`. A server's may have gaps, as for a seat that was taken."""
+        version = 1
+        for move, hosted in zip(match.moves, self._hosting["moves"], strict=True):
+            version = hosted.get("version", version + (move.type != "redeal"))
+            self.moves.append({**move.to_json(game), **hosted, "version": version})
 
     def summary(self, position: Position) -> Json:
         """Those fields of the API's `game` that a record can tell."""
@@ -152,8 +158,8 @@ class Reel:
                 "story": tell(game, events, self._seats),
                 "comment": move.get("comment"),
                 "game": self.summary(position)
-                | {"updated_at": move.get("at")}
-                | game.dump_view(view),
+                | game.dump_view(view)
+                | {"updated_at": move.get("at"), "version": move["version"]},
                 **({} if game.picture else in_words(game, view)),
             }
 
@@ -179,12 +185,12 @@ class Reel:
 
     def _steps(self) -> Iterator[tuple[Position, Json]]:
         """Each position, and the move that led to it. A new deal shows nothing: it is left out."""
-        position, times = self._first, self._hosting["moves"]
-        yield position, {"events": [], **(times[0] if times else {})}
-        for move, time in zip(self._moves, times, strict=True):
+        position, began = self._first, self.moves[0].get("at") if self.moves else None
+        yield position, {"events": [], "at": began, "version": 1}
+        for move in self.moves:
             position, _ = position.redo(move)
             if move["type"] != "redeal":
-                yield position, {**move, **time}
+                yield position, move
 
 
 Patch = list[Any] | dict[str, Any]

@@ -162,7 +162,8 @@ def test_the_longest_games_record_is_one_that_verify_reads():
     match = new_match("minesweeper", {"width": 256, "height": 256, "mines": 9}, "longest")
     for flagged in (True, False):
         match.act({"type": "flag", "x": 255, "y": 255, "flagged": flagged, "comment": "[cut]"})
-    move = orjson.dumps({**match.record()["moves"][-1], "at": timestamp(now())}) + b","
+    hosted = {"at": timestamp(now()), "version": 100_000}
+    move = orjson.dumps({**match.record()["moves"][-1], **hosted}) + b","
     cell = b'{"x":255,"y":255,"value":"0"},'
 
     def in_all(measure):

@@ -5,24 +5,27 @@ import { byId, html, setChildren } from "../dom.js";
 import { hashOf } from "./address.js";
 import { botMark, nameOf, seatChip, withNames } from "./names.js";
 
-/** @import { Game, Note, Review, Standing } from "./types.js" */
+/** @import { Game, Note, Review, Secrets, Standing } from "./types.js" */
 
 const PLACES = ["1st", "2nd", "3rd"];
 
 /**
  * @param {Review} review
  * @param {Game} game
- * @param {Note[]} forfeits
+ * @param {Note} end the game's last step
+ * @param {Secrets | null} secrets null in a game of one seat
  */
-export function showAccounts({ summary }, game, forfeits) {
+export function showAccounts({ summary }, game, end, secrets) {
   const standings = summary.seats?.filter(({ account }) => account?.length) ?? [];
   if (!standings.length) return;
 
   /** @param {Standing} standing */
   function entry({ seat, place, last_move: move, account = [] }) {
-    const forfeit = forfeits.find((note) => note.seat === seat);
-    const link = forfeit ? hashOf(forfeit) : move && `#${move}`;
-    const ending = game.outcome?.winner === seat ? "See the win" : "See the exit";
+    const hasWon = game.outcome?.winner === seat;
+    const forfeit = secrets?.moves.find((each) => each.type === "forfeit" && each.seat === seat);
+    const exit = forfeit ? `#v${forfeit.version}` : move && `#${move}`;
+    const link = hasWon || !secrets ? hashOf(end) : exit;
+    const ending = hasWon ? "See the win" : "See the exit";
     return html(
       "li",
       { "data-seat": seat },

@@ -1,20 +1,21 @@
 // @ts-check
 // A place in a game as the end of an address. `#37` is move 37. A step that is no move, such as a
-// resignation, goes by its version: `#v39`.
+// resignation, goes by its version on the server: `#v39`.
 
-/** @import { Note } from "./types.js" */
+/** @import { Note, Place } from "./types.js" */
 
 /** @param {Note} note */
-export const hashOf = ({ isAction, move, version }) =>
-  isAction || version === 1 ? `#${move}` : `#v${version}`;
+export const hashOf = ({ isAction, move, tableVersion }) =>
+  isAction || tableVersion === 1 ? `#${move}` : `#v${tableVersion}`;
 
 /** @param {Note} note */
 export const linkTo = (note) => location.href.split(/[?#]/)[0] + hashOf(note);
 
-/** @returns {{ move?: number, version?: number } | null} */
+/** @returns {Place | null} */
 export function placeInAddress() {
   const [, isVersion, number] = /^#(v?)(\d{1,9})$/.exec(location.hash) ?? [];
-  return number ? { [isVersion ? "version" : "move"]: Number(number) } : null;
+  if (!number) return null;
+  return isVersion ? { tableVersion: Number(number) } : { move: Number(number) };
 }
 
 /** @type {number | undefined} */

@@ -26,10 +26,11 @@ export class Playhead {
     return this.mode === "live" && behind >= NOTICEABLY_BEHIND ? behind : 0;
   }
 
-  seek(version) {
+  /** The latest version of a running game goes on to the next, unless it `stays`. */
+  seek(version, stays = false) {
     const { last, game } = this.reel;
     const wanted = Math.max(1, Math.min(version, last));
-    this.#switchTo(wanted === last && !game.outcome ? "live" : "paused");
+    this.#switchTo(wanted === last && !game.outcome && !stays ? "live" : "paused");
     this.#moveTo(wanted);
   }
 

@@ -1,7 +1,7 @@
 // All that the page knows of a game's past: a short note on each version.
 
 export class Reel {
-  /** By version: `{version, move, isAction, seat, story, comment}`. */
+  /** By version: `{version, tableVersion, move, isAction, seat, story, comment}`. */
   notes = new Map();
   /** By move: the review's entry, or just `{verdict}` where the picture points something out. */
   grades = new Map();
@@ -28,29 +28,16 @@ export class Reel {
       this.last = frame.version;
       this.game = frame.game;
     }
-    return note;
   }
 
   noteStart({ events, game }) {
     if (events.some(({ type }) => type === "game_started")) this.began = game.updated_at;
   }
 
-  forfeits() {
-    return [...this.notes.values()].filter(isForfeit);
-  }
-
   /** Whether a version is one that a spectator should have time to take in. */
   isNotable(version) {
     const note = this.notes.get(version);
     return Boolean(note && (isForfeit(note) || this.annotate(note).grade));
-  }
-
-  /** The version that a move made, or undefined if the stream has not come that far. */
-  versionOf(move) {
-    for (const note of this.notes.values()) {
-      // Before the first note of a very long game, each version is taken for one move.
-      if (note.move >= move) return Math.max(note.version - (note.move - move), 1);
-    }
   }
 
   /** A note, with the comment and the grade that are known by now. */
@@ -66,6 +53,7 @@ const isForfeit = ({ seat, isAction }) => seat !== null && !isAction;
 export function noteOn({ version, seat, events, story, comment, game }) {
   return {
     version,
+    tableVersion: game.version,
     move: game.last_action_id,
     isAction: seat !== null && !events.some((event) => event.type === "seat_forfeited"),
     seat,

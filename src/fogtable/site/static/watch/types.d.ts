@@ -12,6 +12,7 @@ export interface Player {
 export interface Game {
   seats: Player[];
   to_move: number | null;
+  version: number;
   last_action_id: number;
   outcome: { winner: number | null; reason: string; ranks: number[] } | null;
   [field: string]: any;
@@ -30,10 +31,15 @@ export interface Frame {
 /** The little of a frame that the page keeps for every version. */
 export interface Note {
   version: number;
+  /** The same as `version`, but in a saved replay, which lacks steps such as a seat being taken. */
+  tableVersion: number;
   move: number;
   isAction: boolean;
   seat: number | null;
 }
+
+/** Where a link leads. */
+export type Place = { move: number } | { tableVersion: number };
 
 export interface Grade {
   verdict: string;
@@ -55,7 +61,7 @@ export interface Standing {
 
 export interface Secrets {
   hands: Record<string, any>[];
-  moves: { type: string; seat?: number; events: Event[]; comment?: string }[];
+  moves: { type: string; version: number; seat?: number; events: Event[]; comment?: string }[];
 }
 
 /** The move that put a seat out, and whether that seat was to blame. */

@@ -11,6 +11,7 @@ import { createGraph } from "./graph.js";
 import { latestOnly } from "./latest.js";
 import { Mistakes } from "./mistakes.js";
 import { createOdds } from "./odds.js";
+import { versionAt } from "./places.js";
 import { Playhead } from "./playhead.js";
 import { Reel, noteOn } from "./reel.js";
 import { riskChart } from "./report.js";
@@ -23,6 +24,7 @@ const source = await connect(JSON.parse(dataset.setup));
 const reel = new Reel(source.latest, picture.highlight);
 const draw = picture.createPicture(byId("stage"), byId("details"), byId("switches"), source);
 const playhead = new Playhead(reel, picture.pace ?? 700, latestOnly(show));
+const seekPlace = latestOnly((place) => goTo(place).catch(giveUp));
 const commentary = new Commentary(reel, describe, (version) => playhead.seek(version));
 const mistakes = new Mistakes(seekMove);
 const updateControls = createControls(playhead, reel);
@@ -35,7 +37,6 @@ let before = null; // the one before it, at a mistake or at a step that is no mo
 let secrets = null;
 let review = null;
 let pointGraph = () => {};
-let linked = placeInAddress();
 let headed = headline(reel.game);
 let concluded = false;
 let streamed = false;
@@ -144,7 +145,7 @@ async function conclude() {
   });
   const chart = picture.chart?.(review, game) ?? riskChart(review, describe);
   if (chart && review.moves.length) pointGraph = createGraph(chart, review.moves.length, seekMove);
-  showAccounts(review, game, reel.forfeits());
+  showAccounts(review, game, reel.notes.get(reel.last), secrets);
   mistakes.list(game, picture.losses?.(review, secrets) ?? [], faults());
   showAgain();
 }
@@ -160,20 +161,16 @@ function faults() {
 }
 
 function seekMove(move) {
-  playhead.seek(reel.versionOf(move) ?? reel.last);
+  seekPlace({ move });
 }
 
-function seekPlace({ move, version }) {
-  if (version === undefined) seekMove(move);
-  else playhead.seek(version);
+async function goTo(place) {
+  const version = await versionAt(place, reel, source);
+  playhead.seek(version ?? reel.last, version !== null);
 }
 
 function take(next) {
-  const { move, version } = reel.add(next);
-  if (linked && (linked.move === undefined || move >= linked.move || version >= reel.last)) {
-    seekPlace(linked);
-    linked = null;
-  }
+  reel.add(next);
   if (playhead.version > reel.last) playhead.seek(reel.last);
   playhead.advance();
   refresh();
@@ -194,7 +191,8 @@ function giveUp(error) {
 
 addEventListener("hashchange", () => placeInAddress() && seekPlace(placeInAddress()));
 
-if (!linked) playhead.seek(reel.last);
+if (placeInAddress()) seekPlace(placeInAddress());
+else playhead.seek(reel.last);
 if (source.skipsStart) findStart().catch(giveUp);
 await source.follow(take);
 streamed = true;
