@@ -55,8 +55,8 @@ def _show(view: "View", chances: list[float | None]) -> None:
     from rich.console import Console
     from rich.text import Text
 
+    from fogtable.core.english import percent
     from fogtable.games.minesweeper.odds.proof import name_cell
-    from fogtable.games.minesweeper.review.report import percent
 
     console = Console(soft_wrap=True, markup=False, highlight=False)
     margin = len(f"y={view.height - 1}")

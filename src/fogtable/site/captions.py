@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from fogtable.core import english
 from fogtable.core.english import count, listed
 from fogtable.core.game import Json
 from fogtable.core.names import is_visible
@@ -89,7 +90,7 @@ def opponents(bots: Sequence[str]) -> str:
 
 
 def percent(share: float | None) -> str:
-    return "–" if share is None else f"{100 * share:.1f}%"
+    return "–" if share is None else english.percent(share, keeps_zero=True)
 
 
 def heading(name: str) -> str:

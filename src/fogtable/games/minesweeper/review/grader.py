@@ -10,6 +10,7 @@ from fractions import Fraction
 from math import fsum
 from typing import TYPE_CHECKING, get_args
 
+from fogtable.core.english import percent
 from fogtable.core.game import Event
 from fogtable.games.minesweeper.bots.dilemma import Dilemma, find_tosses
 from fogtable.games.minesweeper.odds import Budget, Odds, OverBudget
@@ -24,7 +25,6 @@ from fogtable.games.minesweeper.review.report import (
     Review,
     Summary,
     Verdict,
-    percent,
 )
 from fogtable.games.minesweeper.rules.board import COVERED, EXPLODED, FLAG, grid
 from fogtable.games.minesweeper.rules.config import Config

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from fogtable.core.english import percent
 from fogtable.games.minesweeper.rules.board import COVERED, grid
 from fogtable.games.minesweeper.rules.play import ActionType
 from fogtable.games.minesweeper.view import labelled_board
@@ -95,15 +96,6 @@ def review_text(review: Review, most_listed: int = 20) -> str:
     if len(notes) > most_listed:
         lines.append(f"The last {most_listed} of {len(notes)} guesses and mistakes:")
     return "\n".join(lines + notes[-most_listed:])
-
-
-def percent(chance: float) -> str:
-    """A chance that never reads as 0% or 100% unless it is."""
-    if 0 < chance < 0.001:
-        return "under 0.1%"
-    if 0.999 < chance < 1:
-        return "over 99.9%"
-    return f"{100 * chance:.1f}".removesuffix(".0") + "%"
 
 
 def _lost_guess(fatal: Grade, bad_luck: bool) -> str:

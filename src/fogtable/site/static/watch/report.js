@@ -31,7 +31,9 @@ export function riskChart({ moves, summary }, describe) {
     return [svg("path", { class: "total", d: `${total}H${end}V${yOf(0)}z` }), ...marks];
   }
 
-  const danger = 1 - moves.reduce((survival, { risk }) => survival * (1 - (risk ?? 0)), 1);
+  const survival = moves.reduce((survival, { risk }) => survival * (1 - (risk ?? 0)), 1);
+  // Enough guesses would round up to a certainty.
+  const danger = moves.some(({ risk }) => risk === 1) ? 1 : 1 - Math.max(survival, Number.EPSILON);
   const blunders = `${summary.blunders} ${summary.blunders === 1 ? "blunder" : "blunders"}`;
   const together = `all risks together (shaded): ${percent(danger)}`;
   return {

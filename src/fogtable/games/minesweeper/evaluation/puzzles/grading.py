@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from fogtable.core.answers.notation import Notation
-from fogtable.core.english import count
+from fogtable.core.english import count, percent
 from fogtable.core.errors import malformed
 from fogtable.core.evaluation import (
     Drawing,
@@ -26,7 +26,6 @@ from fogtable.games.minesweeper.odds.proof import Proof, name_cell, name_proof, 
 from fogtable.games.minesweeper.puzzles.fairness import ASKED, suspects
 from fogtable.games.minesweeper.puzzles.levels import StudiedBoard
 from fogtable.games.minesweeper.puzzles.puzzle import NOTATIONS, Place, Puzzle, Task, odds_reward
-from fogtable.games.minesweeper.review.report import percent
 from fogtable.games.minesweeper.rules.board import COVERED
 from fogtable.games.minesweeper.rules.play import Action
 
