@@ -122,6 +122,15 @@ def test_seats_that_make_no_sense_are_refused(seats, words):
         replay_html({**match.record(), "seats": seats})
 
 
+def test_a_version_that_no_link_can_name_is_refused():
+    match = fogtable.new_match("minesweeper")
+    match.resign()
+    record = match.record()
+    record["moves"][0]["version"] = "<b>"
+    with pytest.raises(Rejected, match=r"record\.moves\.0\.version"):
+        replay_html(record)
+
+
 def test_a_game_with_too_many_frames_for_its_size_is_refused(monkeypatch):
     match = fogtable.new_match("minesweeper", {"width": 256, "height": 256, "mines": 1}, "long")
     monkeypatch.setattr(replay, "FRAME_BYTES", 2**22)

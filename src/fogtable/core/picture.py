@@ -19,3 +19,5 @@ class Picture(NamedTuple):
     """Each outcome's reason, as words that follow "Ada won" or "Ada lost"."""
     data: Mapping[str, Any] = MappingProxyType({})
     """What never changes, such as the board's spaces. Modules import it as `./data.js`."""
+    secrets: str = "hidden facts"
+    """What a luck-free game deals again, in the plural."""

@@ -79,6 +79,12 @@ def ending(game: Json) -> tuple[Json | None, str]:
     return (seats[0], f"lost {how}") if len(seats) == 1 else (None, f"Ended with no winner {how}")
 
 
+def new_deal(game: Json) -> str:
+    """What a luck-free game does at a move that would have lost it."""
+    secrets = picture.secrets if (picture := _picture(game)) else "hidden facts"
+    return f"The {secrets} were dealt again, and play went on."
+
+
 def leaderboard(name: str) -> str:
     """With its game, unless the name already says which that is."""
     game, words = leaderboards()[name].title, heading(name)

@@ -20,6 +20,8 @@ from fogtable.core.narration import tell
 from fogtable.core.position import Position, visible_events
 from fogtable.core.record import verify
 from fogtable.core.validation import read
+from fogtable.site import captions
+from fogtable.site.luck_free import Spared
 from fogtable.site.parts import (
     MEDIA_TYPES,
     environment,
@@ -34,7 +36,8 @@ def replay_html(record: Json) -> str:
     """Raises `Rejected` for a record that `verify` refuses. Names come from any `seats` in it."""
     match = verify(record)
     _check_length(match)
-    rules, reel, review = match.game, Reel(match, record), match.review()
+    rules, reel = match.game, Reel(match, record)
+    review = reel.spared.review()
     has_rivals = rules.seats(match.position.config) > 1
     saved = {
         "frames": [orjson.Fragment(orjson.dumps(each)) for each in patches(reel.frames())],
@@ -46,6 +49,7 @@ def replay_html(record: Json) -> str:
     template = environment(asset=bundle.url).get_template("replay.html")
     return template.render(
         game=reel.summary(match.position),
+        lost_at=min(reel.spared.moves, default=None),
         rules=rules,
         setup=pack(saved),
         text=match.text(None),
@@ -128,9 +132,11 @@ class Reel:
         for move, hosted in zip(match.moves, self._hosting["moves"], strict=True):
             version = hosted.get("version", version + (move.type != "redeal"))
             self.moves.append({**move.to_json(game), **hosted, "version": version})
+        self.spared = Spared(match)
 
     def summary(self, position: Position) -> Json:
         """Those fields of the API's `game` that a record can tell."""
+        outcome = position.outcome and (self.spared.lost or position).outcome
         return {
             "kind": self._game.kind,
             "status": "ended" if position.outcome else "playing",
@@ -141,7 +147,7 @@ class Reel:
             "seats": self._seats,
             "free_seats": 0,
             "to_move": position.to_move,
-            "outcome": position.outcome and position.outcome.to_json(),
+            "outcome": outcome and outcome.to_json(),
         }
 
     def frames(self) -> Iterator[Json]:
@@ -151,13 +157,18 @@ class Reel:
             events = visible_events(game, move["events"], None)
             if version == 1:
                 events = [{"type": "game_started"}]
+            summary = self.summary(position)
+            loss = "action" in move and self.spared.moves.get(position.last_action_id)
+            undone = visible_events(game, loss.events, None) if loss else []
+            story = tell(game, undone or events, self._seats)
             yield {
                 "version": version,
                 "seat": move.get("seat"),
                 "events": events,
-                "story": tell(game, events, self._seats),
+                "undone": undone,
+                "story": [*story, captions.new_deal(summary)] if loss else story,
                 "comment": move.get("comment"),
-                "game": self.summary(position)
+                "game": summary
                 | game.dump_view(view)
                 | {"updated_at": move.get("at"), "version": move["version"]},
                 **({} if game.picture else in_words(game, view)),

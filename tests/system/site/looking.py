@@ -69,7 +69,7 @@ def paint_at(page, cell, across=0.8, down=0.72):
             const [...rgb] = canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3);
             const colour = "#" + rgb.map(part => part.toString(16).padStart(2, "0")).join("");
             const style = getComputedStyle(canvas);
-            const names = ["covered", "open", "safe", "likely", "blast"];
+            const names = ["covered", "open", "safe", "likely", "blast", "clue"];
             return names.find(name => style.getPropertyValue(`--${name}`) === colour) ?? colour;
         }""",
         [point, len(columns), _AXIS],

@@ -64,7 +64,10 @@ def test_a_mistake_is_drawn_as_the_player_faced_it(server, page):
     expect(page.locator(".legend")).to_contain_text("the chance of a mine")
     assert paint_at(page, safe, 0.5, 0.72) == "covered"
 
-    page.get_by_role("switch", name="Before the move").click()
+    page.get_by_role("button", name="Before").dblclick()
+    page.get_by_role("button", name="Before").click()
+    assert paint_at(page, mine) != "blast"
+    page.get_by_role("button", name="After").click()
     assert paint_at(page, mine) == "blast"
     expect(page.locator(".legend")).not_to_contain_text("Certainly safe")
 

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from fogtable.core.record import verify
 from tests.playing import flag_many
-from tests.system.site.looking import at_move
-from tests.system.site.playing import lost_by_a_blunder
+from tests.system.site.looking import PHONE, at_move, paint_at
+from tests.system.site.playing import accusation, identity, lost_by_a_blunder, spy_act, spy_table
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +61,11 @@ def test_it_shows_the_verdicts_and_jumps_to_each_mistake(replay, page):
     at_move(page, 5)
     for words in ("Known mine", "was a certain mine", "Surely not a mine."):
         expect(page.locator("#now")).to_contain_text(words)
+    expect(page.locator("#now .reason")).to_contain_text("It was a blunder, and not bad luck.")
+    expect(page.locator(".legend")).to_contain_text("The numbers that proved the mine")
+    fatal = page.request.get(f"{replay}/review").json()["moves"][4]
+    assert {paint_at(page, number) for number in fatal["mine_proof"]} == {"clue"}
+    assert {paint_at(page, number) for number in fatal["proof"]} == {"open"}
     page.get_by_role("button", name="Mistake 1 of 2").click()
     expect(page.locator("#now")).to_contain_text("Wrong flag")
     expect(page.locator("#mistake")).to_have_text("Mistake 2 of 2")
@@ -93,6 +98,24 @@ def test_a_game_too_large_to_stream_whole_can_still_be_replayed(server, page):
     expect(page.locator("#now")).to_contain_text("Ada flagged (2, 0).")
     expect(page.locator("#flags-left b")).to_have_text("8997")
     expect(page.locator("#clock")).to_have_text(re.compile(r"Time played\d"))
+
+
+def test_long_names_neither_squeeze_the_list_out_nor_move_a_phones_buttons(server, new_page):
+    players = [server.player(f"{'A very long name, ' * 3}{seat}") for seat in (1, 2)]
+    path, match = spy_table(players, "long names")
+    spy_act(players, path, match, accusation(2, identity(match, 2)), comment="Surely. " * 20)
+    page = new_page(viewport={"width": 1366, "height": 657})
+    page.goto(server.url + path)
+    expect(page.locator("#accounts")).to_be_visible()
+    expect(page.locator("#now .reason")).to_be_attached()
+    assert page.locator("#moves").bounding_box()["height"] > 80
+
+    page.set_viewport_size(PHONE["viewport"])
+    place = page.locator("#back").bounding_box()
+    page.keyboard.press("Home")
+    expect(page.locator("#place")).to_have_text("The start")
+    expect(page.locator("#back")).to_be_in_viewport(ratio=1)
+    assert page.locator("#back").bounding_box() == place
 
 
 def test_a_table_that_never_began_has_a_page(server, page):

@@ -91,7 +91,7 @@ def test_a_saved_minesweeper_game_has_its_review_and_odds(server, offline, tmp_p
     page.get_by_role("button", name="Jump to the mistake").click()
     page.get_by_role("switch", name="Odds").click()
 
-    expect(page.locator("#now .reason")).to_have_text(fatal["explanation"])
+    expect(page.locator("#now .reason")).to_contain_text(fatal["explanation"])
     expect(page.locator(".legend")).to_contain_text("the chance of a mine")
     assert paint_at(page, fatal) == "likely"
     expect(page.locator("#now q")).to_have_text(MARKUP)

@@ -52,6 +52,8 @@ def test_opening_a_provable_mine_is_a_blunder_with_a_reason():
         "certainly safe, given the 1 at (x=2, y=0) and the 1 at (x=2, y=1).",
         "safe_cell": {"x": 3, "y": 2},
         "proof": [{"x": 2, "y": 0}, {"x": 2, "y": 1}],
+        "mine_proof": [{"x": 2, "y": 0}],
+        "bad_luck": False,
     }
     summary = graded["summary"]
     assert (summary["blunders"], summary["graded"], summary["blunder_rate"]) == (1, 2, 0.5)
@@ -94,7 +96,8 @@ def test_the_safest_guess_and_an_unavoidable_toss_are_bad_luck():
     toss = review([[0, 0], [3, 0], [7, 1]], *moves, width=9, height=2)
     assert (toss["moves"][-1]["risk"], toss["moves"][-1]["best_risk"]) == (0.5, 0.1)
     for graded in safest, toss:
-        assert graded["summary"]["bad_luck"]
+        assert graded["summary"]["bad_luck"] and graded["moves"][-1]["bad_luck"]
+        assert ("toss" in graded["moves"][-1]) == (graded is toss)
         assert "Bad luck" in review_text(graded)
 
 

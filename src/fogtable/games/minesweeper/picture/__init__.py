@@ -38,4 +38,5 @@ PICTURE = Picture(
         "flagged": "by flagging every mine",
         "mine": "on a mine",
     },
+    secrets="mines",
 )

@@ -44,6 +44,13 @@ export class Brush {
     }
   }
 
+  /** A number that proved a mine. */
+  clue({ x, y }, number) {
+    if (!this.#goTo(x, y)) return;
+    this.#tile("--clue");
+    this.#text(number, `--n${number}`, 0.6, 700);
+  }
+
   fog(x, y, thickness) {
     this.#goTo(x, y);
     this.pen.globalAlpha = Math.max(0, Math.min(thickness, 1));

@@ -23,7 +23,7 @@ export class Minefield {
     this.canvas.addEventListener("transitionend", () => this.#drawSoon());
   }
 
-  /** A scene is `{rows, last, played, odds, safeCell, proof, isStep, label}`. */
+  /** A scene is `{rows, last, played, odds, safeCell, proof, mineProof, spared, isStep, label}`. */
   show(scene) {
     const { rows, isStep } = scene;
     const interests = interestsOf(scene);
@@ -61,7 +61,7 @@ export class Minefield {
   }
 
   #draw() {
-    const { rows, last, played, odds, safeCell, proof, label } = this.#scene;
+    const { rows, last, played, odds, safeCell, proof, mineProof, spared, label } = this.#scene;
     const layout = this.#layOut();
     if (!(layout.size > 0)) return;
     this.onLayout?.(layout);
@@ -82,6 +82,7 @@ export class Minefield {
         }
       }
     }
+    for (const cell of mineProof ?? []) brush.clue(cell, rows[cell.y][cell.x]);
     for (const cell of proof ?? []) brush.outline(cell, "--ink", { dashed: true });
     if (safeCell) brush.circle(safeCell);
     if (last) brush.outline(last, "--last");
@@ -90,16 +91,18 @@ export class Minefield {
         brush.outline(cell, "--blast", { dashed: true });
     }
     if (played) brush.ring(played);
+    for (const cell of spared ?? []) brush.ring(cell);
     if (this.margin) brush.axes(played ?? last);
     if (isLifting) this.#drawSoon();
   }
 }
 
-/** What to keep in view: the move with its proof, or if they lie too far apart, the proof. */
-function interestsOf({ last, played, safeCell, proof }) {
+/** What to keep in view: the move with its proofs, or if too far apart, the first proof. */
+function interestsOf({ last, played, safeCell, proof, mineProof }) {
   const evidence = [safeCell, ...(proof ?? [])].filter(Boolean);
   const move = [played ?? last].filter(Boolean).map(({ x, y }) => ({ x, y }));
-  return [[...move, ...evidence], evidence];
+  const fault = [...move, ...(mineProof ?? [])];
+  return [[...fault, ...evidence], mineProof ? fault : evidence];
 }
 
 function partOnShow({ corner: { x, y }, width, height }) {

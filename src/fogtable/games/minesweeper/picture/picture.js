@@ -10,6 +10,8 @@ export const verdicts = {
   opening: { label: "Opening", sign: "•", tone: "plain" },
   safe: { label: "Safe", sign: "✓", tone: "good" },
   forced_guess: { label: "Forced guess", sign: "!?", tone: "warn" },
+  bad_luck: { label: "Bad luck", sign: "✸", tone: "warn" },
+  risky_guess: { label: "Risky guess", sign: "?!", tone: "bad" },
   reckless_guess: { label: "Reckless guess", sign: "?!", tone: "bad" },
   needless_guess: { label: "Needless guess", sign: "?", tone: "bad" },
   known_mine: { label: "Known mine", sign: "??", tone: "bad" },
@@ -19,10 +21,25 @@ export const verdicts = {
   unflag: { label: "Flag removed", sign: "–", tone: "plain" },
 };
 
-export const verdictOf = ({ verdict, reckless }) => (reckless ? "reckless_guess" : verdict);
+/** Only a move that hit a mine has `bad_luck`, true or false. */
+export function verdictOf({ verdict, reckless, bad_luck: isBadLuck }) {
+  if (isBadLuck) return "bad_luck";
+  if (reckless) return "reckless_guess";
+  return verdict === "forced_guess" && isBadLuck === false ? "risky_guess" : verdict;
+}
 
 export function losses({ moves, summary }) {
-  return summary.lost_by ? [{ seat: 1, move: moves.length, isFault: !summary.bad_luck }] : [];
+  const move = moves.findIndex((grade) => "bad_luck" in grade) + 1;
+  return move ? [{ seat: 1, move, isFault: !summary.bad_luck }] : [];
+}
+
+/** Whether a mine was bad luck, and why. */
+export function aside({ grade }) {
+  if (grade?.bad_luck === undefined || grade.verdict === "ungraded") return null;
+  if (grade.toss) return "It was bad luck all the same: this toss had to be made sooner or later.";
+  if (grade.bad_luck) return "It was bad luck: a guess was needed, and this was a sound one.";
+  if (grade.explanation) return "It was a blunder, and not bad luck.";
+  return "A guess was needed, but it was not bad luck, since there was a safer one.";
 }
 
 export function createSketch(stage) {
@@ -34,12 +51,11 @@ export function createPicture(stage, details, switches) {
   const flags = html("span", { id: "flags-left" });
   const cleared = html("span", { id: "cleared" });
   const progress = html("progress", { "aria-hidden": true });
-  const faced = html(
-    "button",
-    { type: "button", id: "faced", role: "switch", "aria-label": "Before the move" },
-    html("span", { title: "The board that the player faced (B)" }, "Before"),
-    html("span", { title: "What the move did (B)" }, "After"),
-  );
+  const sides = [
+    html("button", { type: "button", title: "The board that the player faced (B)" }, "Before"),
+    html("button", { type: "button", title: "What the move did (B)" }, "After"),
+  ];
+  const faced = html("span", { id: "faced", role: "group", "aria-label": "The board" }, sides);
   const zoom = html("button", { type: "button", class: "switch", role: "switch" }, "Zoom");
   const hint = html("span", {}, "Drag the board to see the rest");
   const legend = details.appendChild(html("p", { class: "legend" }));
@@ -57,13 +73,14 @@ export function createPicture(stage, details, switches) {
   let scene = null;
   let showsBefore = false;
   zoom.addEventListener("click", () => field.toggleZoom());
-  faced.addEventListener("click", () => {
-    showsBefore = !showsBefore;
+  faced.addEventListener("click", ({ target }) => {
+    // The key presses the pair as a whole.
+    showsBefore = target === faced ? !showsBefore : target === sides[0];
     draw();
   });
 
   function draw() {
-    const { events, before, grade, oddsAt, isStep } = scene;
+    const { events, undone, before, grade, oddsAt, isStep } = scene;
     const { game, version } = showsBefore ? before : scene;
     const rows = game.board.map((row) => row.join(""));
     const open = rows.join("").replace(/\D/g, "").length;
@@ -72,15 +89,21 @@ export function createPicture(stage, details, switches) {
     setChildren(cleared, gauge(open, safe, " cells", "cleared"));
     progress.value = open / safe;
     faced.hidden = !scene.isMistake;
-    faced.setAttribute("aria-checked", showsBefore);
+    sides[0].setAttribute("aria-pressed", showsBefore);
+    sides[1].setAttribute("aria-pressed", !showsBefore);
 
     // A resignation has no cell of its own.
     const move = [...events, ...(before?.events ?? [])].find((event) => "x" in event);
     const marks = {
       odds: oddsAt(version)?.probabilities,
       ...(showsBefore
-        ? { played: move, safeCell: grade?.safe_cell, proof: grade?.proof }
-        : { last: move }),
+        ? {
+            played: move,
+            safeCell: grade?.safe_cell,
+            proof: grade?.proof,
+            mineProof: grade?.mine_proof,
+          }
+        : { last: move, spared: undone?.flatMap(explosions) }),
     };
     setChildren(
       legend,
@@ -99,6 +122,8 @@ export function createPicture(stage, details, switches) {
     draw();
   };
 }
+
+const explosions = (event) => event.changed_cells.filter(({ value }) => value === "X");
 
 function gauge(number, whole, noun, words) {
   return [html("b", {}, number), html("span", {}, ` of ${whole}${noun}`), ` ${words}`];

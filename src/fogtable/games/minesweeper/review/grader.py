@@ -140,6 +140,9 @@ class Reviewer:
         changes = [change for event in events for change in event["changed_cells"]]
         if any(change["value"] == EXPLODED for change in changes):
             self.lost_by, self.bad_luck = move["verdict"], _was_bad_luck(known, move)
+            move["bad_luck"] = self.bad_luck
+            if self.bad_luck and not _is_close_to_safest(move):
+                move["toss"] = True
         for change in changes:
             known.show(change["y"] * known.shape.width + change["x"], change["value"])
         return move
@@ -170,9 +173,7 @@ def _grade(known: Knowledge, action: Action, explaining: Budget) -> Grade:
         targets = [near for near in around if known.board[near] == ord(COVERED)]
         grade = _grade_risk(known, action, targets)
     if grade["verdict"] in (*BLUNDERS, "wrong_flag"):
-        grade["explanation"], grade["safe_cell"], grade["proof"] = _explain(
-            known, grade, targets, explaining
-        )
+        _explain(known, grade, targets, explaining)
     return grade
 
 
@@ -195,10 +196,14 @@ def _grade_risk(known: Knowledge, action: Action, targets: list[int]) -> Grade:
     }
 
 
+def _is_close_to_safest(guess: Grade) -> bool:
+    return (guess["excess_risk"] or 0) <= _CLOSE_TO_SAFEST
+
+
 def _was_bad_luck(known: Knowledge, fatal: Grade) -> bool:
     if fatal["verdict"] != "forced_guess" or fatal["reckless"]:
         return fatal["verdict"] == "opening"
-    if (fatal["excess_risk"] or 0) <= _CLOSE_TO_SAFEST:
+    if _is_close_to_safest(fatal):
         return True
     # A toss must be made sooner or later, so a safer cell elsewhere would only have put it off.
     with suppress(OverBudget):
@@ -228,10 +233,8 @@ def _summary(moves: list[Grade], lost_by: Verdict | None, bad_luck: bool) -> Sum
 _PROOF_STEPS = 200_000
 
 
-def _explain(
-    known: Knowledge, grade: Grade, targets: list[int], budget: Budget
-) -> tuple[str, Place | None, list[Place] | None]:
-    """A sentence, a cell that was safe, and the numbers that prove it."""
+def _explain(known: Knowledge, grade: Grade, targets: list[int], budget: Budget) -> None:
+    """Adds a sentence, a cell that was safe, and the numbers that prove it and any mine."""
     view, settled = known.settled()
     x, y = grade["x"], grade["y"]
     played = y * view.width + x
@@ -252,15 +255,21 @@ def _explain(
     else:
         subject = "The chord" if grade["type"] == "chord" else name_cell(view, played)
         if mines := [cell for cell in targets if known.is_mine(cell)]:
-            fault = f"{fact(mines[0], True)[0]}; "
+            claim, proof = fact(mines[0], True)
+            fault = f"{claim}; "
+            if proof:
+                grade["mine_proof"] = proof
         elif grade["verdict"] == "known_mine":
             fault = f"{subject} was certain to hit a mine; "
         else:
             fault = f"{subject} had a risk of {percent(grade['risk'] or 0)}; "
         safe = known.safe_cells()
-    if not safe:
+    if safe:
+        nearest = min(safe, key=lambda at: abs(at % view.width - x) + abs(at // view.width - y))
+        instead, grade["proof"] = fact(nearest, False)
+        grade["safe_cell"] = place(nearest)
+    else:
         best = percent(grade["best_risk"] or 0)
-        return f"{fault}no cell was certainly safe, and the best risk was {best}.", None, None
-    nearest = min(safe, key=lambda cell: abs(cell % view.width - x) + abs(cell // view.width - y))
-    instead, proof = fact(nearest, False)
-    return f"{fault}{instead}.", place(nearest), proof
+        instead = f"no cell was certainly safe, and the best risk was {best}"
+        grade["safe_cell"] = grade["proof"] = None
+    grade["explanation"] = f"{fault}{instead}."

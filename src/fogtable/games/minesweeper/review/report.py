@@ -48,6 +48,12 @@ class Grade(Place):
     explanation: NotRequired[str]
     safe_cell: NotRequired[Place | None]
     proof: NotRequired[list[Place] | None]
+    mine_proof: NotRequired[list[Place]]
+    """The numbers that showed a certain mine, where the explanation names them."""
+    bad_luck: NotRequired[bool]
+    """Only on the move that hit a mine."""
+    toss: NotRequired[bool]
+    """Only on a guess that is bad luck though a cell was much safer: it could not be avoided."""
 
 
 class Summary(TypedDict):

@@ -3,8 +3,8 @@
 import { html, svg } from "../dom.js";
 import { percent, sign } from "./commentary.js";
 
-/** Null for a review that knows nothing of risks. */
-export function riskChart({ moves, summary }, describe) {
+/** Null for a review that knows nothing of risks. `loss` is the move that lost, if one did. */
+export function riskChart({ moves, summary }, describe, loss) {
   if (!moves.some((entry) => typeof entry.risk === "number")) return null;
 
   function marks({ x: xOf, y: yOf, slot }) {
@@ -35,10 +35,14 @@ export function riskChart({ moves, summary }, describe) {
   // Enough guesses would round up to a certainty.
   const danger = moves.some(({ risk }) => risk === 1) ? 1 : 1 - Math.max(survival, Number.EPSILON);
   const blunders = `${summary.blunders} ${summary.blunders === 1 ? "blunder" : "blunders"}`;
+  const cause = loss && describe(moves[loss - 1].verdict).label.toLowerCase();
+  const lost = loss ? `Lost at move ${loss}: ${cause} · ` : "";
+  // A luck-free game goes on after its loss, where the summary stops.
+  const until = loss < moves.length ? " until then" : "";
   const together = `all risks together (shaded): ${percent(danger)}`;
   return {
     title: "Risk taken",
-    caption: `${blunders} in ${summary.graded} graded moves · ${together}`,
+    caption: `${lost}${blunders} in ${summary.graded} graded moves${until} · ${together}`,
     ticks: [0, 0.5, 1].map(percent),
     marks,
     key: tally(moves, describe),

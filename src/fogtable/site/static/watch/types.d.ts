@@ -23,6 +23,8 @@ export interface Frame {
   version: number;
   seat: number | null;
   events: Event[];
+  /** In a luck-free game, the events with which this move would have lost, but for a new deal. */
+  undone?: Event[];
   story: string[];
   comment: string | null;
   game: Game;

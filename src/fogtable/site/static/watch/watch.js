@@ -143,10 +143,12 @@ async function conclude() {
       : entry.verdict !== "ungraded";
     if (says) reel.grades.set(index + 1, entry);
   });
-  const chart = picture.chart?.(review, game) ?? riskChart(review, describe);
+  const losses = picture.losses?.(review, secrets) ?? [];
+  const loss = game.seats.length === 1 ? losses[0]?.move : undefined;
+  const chart = picture.chart?.(review, game) ?? riskChart(review, describe, loss);
   if (chart && review.moves.length) pointGraph = createGraph(chart, review.moves.length, seekMove);
   showAccounts(review, game, reel.notes.get(reel.last), secrets);
-  mistakes.list(game, picture.losses?.(review, secrets) ?? [], faults());
+  mistakes.list(game, losses, faults());
   showAgain();
 }
 
