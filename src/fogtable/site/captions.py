@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from fogtable.core import english
 from fogtable.core.english import count, listed
 from fogtable.core.game import Json
 from fogtable.core.names import is_visible
@@ -78,6 +79,12 @@ def ending(game: Json) -> tuple[Json | None, str]:
     return (seats[0], f"lost {how}") if len(seats) == 1 else (None, f"Ended with no winner {how}")
 
 
+def new_deal(game: Json) -> str:
+    """What a luck-free game does at a move that would have lost it."""
+    secrets = picture.secrets if (picture := _picture(game)) else "hidden facts"
+    return f"The {secrets} were dealt again, and play went on."
+
+
 def leaderboard(name: str) -> str:
     """With its game, unless the name already says which that is."""
     game, words = leaderboards()[name].title, heading(name)
@@ -89,7 +96,7 @@ def opponents(bots: Sequence[str]) -> str:
 
 
 def percent(share: float | None) -> str:
-    return "–" if share is None else f"{100 * share:.1f}%"
+    return "–" if share is None else english.percent(share, keeps_zero=True)
 
 
 def heading(name: str) -> str:
