@@ -12,6 +12,7 @@ from fogtable.cli.database import Db, location
 from fogtable.cli.files import AsJson, for_terminal, print_json, read_json
 from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json
+from fogtable.core.match import Match
 from fogtable.core.record import is_record
 
 
@@ -34,6 +35,17 @@ def verify(
     print(f"The seed matches the commitment {commitment}.")
     if redeals:
         print(f"A luck-free game: the hidden facts were dealt again {redeals} time(s).")
+        print(_counted_loss(match), end="")
+
+
+def _counted_loss(match: Match) -> str:
+    """A line for a luck-free game that was played on after a move that would have lost it."""
+    from fogtable.site.luck_free import Spared
+
+    lost = Spared(match).lost
+    if not lost:
+        return ""
+    return f"The game counts as lost at move {lost.last_action_id}, but was played on.\n"
 
 
 def review(
@@ -52,7 +64,7 @@ def review(
     if is_record(data):
         match = fogtable.verify(data)
         graded = match.review()
-        text = match.game.review_text(graded)
+        text = _counted_loss(match) + match.game.review_text(graded)
     elif isinstance(data, dict) and "moves" in data:
         foreign = review_foreign(data)
         graded, text = dict(foreign), review_text(foreign)

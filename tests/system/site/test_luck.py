@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 import fogtable
 from fogtable.games.minesweeper.review import review_text
 from fogtable.site.replay import replay_html
+from tests.evals.commands import fogtable as run
 from tests.system.site.looking import at_move, paint_at
 
 
@@ -61,6 +62,9 @@ def test_a_luck_free_game_is_lost_where_its_csv_says(page, tmp_path):
     kinds = [move["type"] for move in record["moves"]]
     fatal = kinds.index("redeal") + 1
     assert kinds.count("redeal") > 1
+
+    for command in ("verify", "review"):
+        assert f"counts as lost at move {fatal}," in run(command, tmp_path / "records" / "0.json")
 
     show(page, record, tmp_path / "replay.html")
 
