@@ -80,7 +80,7 @@ def test_a_declared_figure_and_a_reward_are_shown_beside_the_win_rate(install, t
     comparison = compare_runs(opened, "bids")
     scores = [each["score"] for each in comparison["ranking"]]
     assert scores == sorted(run["bids"] / 4 for run in runs.values())
-    assert comparison_text(Counting(game), comparison).startswith("Bids made on the same 4 deals")
+    assert "\nBids made on the same 4 deals" in comparison_text(Counting(game), comparison)
 
 
 def test_games_that_were_all_halted_pay_nothing_and_rank_above_losses(install, tmp_path):

@@ -162,11 +162,17 @@ def compare(
         raise malformed(f"Cannot read {error.filename}: {error.strerror}.") from None
 
 
-def _rank(runs: Sequence["Run"], measure: str | None, page: Path | None, as_json: bool) -> None:
+def _rank(
+    runs: Sequence["Run"],
+    measure: str | None,
+    page: Path | None,
+    as_json: bool,
+    left_out: Sequence["Run"] = (),
+) -> None:
     from fogtable.evals.report.comparison import comparison_text, write_comparison
     from fogtable.evals.statistics.compare import compare_runs
 
-    comparison, evaluation = compare_runs(runs, measure), runs[0].suite.evaluation
+    comparison, evaluation = compare_runs(runs, measure, left_out), runs[0].suite.evaluation
     if page:
         try:
             write_comparison(evaluation, comparison, page)
@@ -199,7 +205,8 @@ def _play(plan: Callable[..., list["Plan"]], out: Path, as_json: bool, **options
         (out / "ranking.html").unlink(missing_ok=True)
         ranked = [each.run for each in played if each.run.finished]
         if len(ranked) > 1 and any(all(r.has(n) for r in ranked) for n in range(run.games)):
-            _rank(ranked, None, out / "ranking.html", as_json)
+            left_out = [each.run for each in played if not each.run.finished]
+            _rank(ranked, None, out / "ranking.html", as_json, left_out)
         elif as_json:
             print_json({"measure": None, "games": 0, "ranking": [], "pairs": [], "warnings": []})
     elif as_json:

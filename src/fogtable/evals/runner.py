@@ -14,7 +14,7 @@ from fogtable.evals.progress import showing_progress
 from fogtable.evals.referee.scoring import finish
 from fogtable.evals.referee.trial import Trial
 from fogtable.evals.report import write_reports
-from fogtable.evals.report.text import dollars
+from fogtable.evals.report.numbers import dollars
 from fogtable.evals.results import Finished
 from fogtable.evals.resuming import check_same_play
 from fogtable.evals.runs.run import Run, naming_faults, writing

@@ -260,4 +260,5 @@ def test_one_agents_failure_leaves_the_others_ranked(out, providers):
         "random-2",
         "safest",
     }
-    assert "3 runs on beginner" in (out / "ranking.html").read_text("utf-8")
+    page = (out / "ranking.html").read_text("utf-8")
+    assert "3 runs on beginner" in page and "openai-gpt-4o cannot be compared." in page

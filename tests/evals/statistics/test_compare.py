@@ -3,6 +3,8 @@
 import gc
 import json
 import tracemalloc
+from itertools import combinations
+from math import dist
 from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -10,9 +12,11 @@ from xml.etree import ElementTree
 import pytest
 
 from fogtable import Rejected, evaluate
+from fogtable.evals.report.comparison.plots import _rings
 from fogtable.evals.results import Scoresheet
 from fogtable.evals.runs.run import writing
 from fogtable.evals.settings import new_settings
+from fogtable.evals.statistics.compare import MAX_RUNS
 from fogtable.games.minesweeper.odds import exact_odds
 from tests.evals.commands import fogtable
 from tests.programs import find_program
@@ -104,7 +108,7 @@ def test_two_agents_that_lose_every_game_keep_an_interval(run):
 def test_luck_free_scores_are_used_when_both_runs_have_them(run):
     good, bad, plain = run("good", "00", 0.75), run("bad", "10", 0.25), run("plain", "10")
     assert pair(good, bad)["difference"] == 0.5
-    assert fogtable("compare", good, bad).startswith("Luck-free scores")
+    assert "\nLuck-free scores on the same" in fogtable("compare", good, bad)
     assert pair(good, plain)["difference"] == -0.5
     assert "Only one run has luck-free scores" in fogtable("compare", good, plain)
 
@@ -142,7 +146,15 @@ def test_what_cannot_be_compared_is_named(run):
 
 def test_two_runs_have_the_shape_of_any_number_and_the_figures_of_the_first_release(run):
     found = compare(run("one", "0000011" + "0" * 13), run("other", "1111100" + "0" * 14, retries=0))
-    assert found.keys() == {"measure", "games", "ranking", "pairs", "warnings"}
+    assert found.keys() == {
+        "measure",
+        "games",
+        "ranking",
+        "pairs",
+        "same_settings",
+        "left_out",
+        "warnings",
+    }
     assert (found["measure"], found["games"]) == ("win_rate", 20)
     assert found["pairs"] == [
         {
@@ -212,6 +224,61 @@ def test_giving_up_is_no_way_to_lead_by_caution(run, measure):
     duel = fogtable("compare", "quits", "plays", "--measure", measure)
     assert "No verdict, since quits abandons too many games" in duel
     assert not any(each["marked"] for each in compare(*names)["ranking"])
+
+
+def opening(*arguments):
+    return fogtable("compare", *arguments).splitlines()[0]
+
+
+def test_the_first_sentence_says_who_is_best_and_whether_the_lead_is_real(run):
+    for name, won in {"a": 47, "b": 40, "c": 20, "d": 0, "e": 0}.items():
+        run(name, ("1" * won).ljust(100, "0"))
+    ahead = "on win rate, with 47.0% against 40.0% for b"
+    assert opening(*"ba") == f"a is best {ahead}, and 100 deals show that its lead is real."
+    assert opening(*"abcde") == (
+        f"a is ahead {ahead}, but after 100 deals its lead over b could be chance."
+    )
+    run("elsewhere", "0" * 61 + "1" * 39)
+    assert opening("a", "b", "elsewhere").endswith("elsewhere could be chance.")
+    assert opening(*"de") == (
+        "d and e share first place on win rate, with 0.0% after 100 deals, so no agent is shown "
+        "to be best."
+    )
+    run("short", "000..", retries=0)
+    assert opening("a", "short") == (
+        "With games still unfinished, a is ahead on win rate, with 100.0% against 0.0% for short, "
+        "but after 3 deals its lead over short could be chance; the runs' settings differ."
+    )
+    assert "with 50.0%, just ahead of g," in opening(run("f", "1", 0.5001), run("g", "1", 0.5))
+
+
+def test_the_first_sentence_knows_when_lower_is_better_and_who_cannot_be_compared(run):
+    for name, games, blunders in (("bold", "1", 3), ("shy", "0", 1), ("quits", "x", 0)):
+        run(name, games * 30, each={"blunders": blunders, "graded": 10})
+    run("mute", "0" * 30)
+    assert opening("bold", "shy", "quits", "mute", "--measure", "blunder_rate") == (
+        "shy is best on blunder rate (lower is better), with 10.0% against 30.0% for bold, and 30 "
+        "deals show that its lead is real; mute and quits cannot be compared."
+    )
+    assert opening("bold", "quits", "--measure", "blunder_rate") == (
+        "No agent can be called best on blunder rate (lower is better), since quits cannot be "
+        "compared."
+    )
+
+
+def test_one_loss_in_two_thousand_is_not_rounded_away(run):
+    text = fogtable("compare", run("a", "1" * 1999 + "0"), run("b", "0" * 2000), "--out", "p.html")
+    for told in (text, Path("p.html").read_text("utf-8")):
+        assert "with 99.95% against 0.0%" in told and "+99.95 points" in told
+
+
+@pytest.mark.parametrize("spread", [0, 40])
+def test_the_most_runs_that_can_be_compared_all_find_room_in_a_plot(spread):
+    height = 6 * MAX_RUNS
+    points = [(n % 20 * 17.0 * bool(spread), n // 20 * spread * 1.0) for n in range(MAX_RUNS)]
+    rings = list(_rings(points, height))
+    assert min(dist(*two) for two in combinations(rings, 2)) > 17
+    assert all(dist(ring, point) > 12 for ring in set(rings) - set(points) for point in points)
 
 
 def test_spending_is_counted_on_the_shared_deals(run):

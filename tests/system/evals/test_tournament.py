@@ -114,6 +114,7 @@ def test_more_agents_than_seats_play_every_table_equally_often(out):
         wins = Counter(row["agent"] for row in csv.DictReader(file) if row["won"] == "1")
     assert all(wins[each["agent"]] == each["wins"] for each in summary["ranking"])
     assert (out / "replays" / "11.html").exists()
+    assert [seat["name"] for seat in record(out, 2)["seats"]] == ["detective", "collector"]
 
 
 def test_a_functions_process_holds_no_seed(out, function):

@@ -2,21 +2,20 @@
 
 import csv
 import json
-from collections import Counter
-from collections.abc import Sequence
 from typing import IO
 
-from fogtable.core.evaluation import Measure
 from fogtable.core.game import Json
 from fogtable.core.validation import printable
 from fogtable.evals.measures import PAYOFF, columns_of
 from fogtable.evals.report import plots, text
 from fogtable.evals.report.games import Games
 from fogtable.evals.report.pages import write_page
+from fogtable.evals.report.verdict import tournament_verdict
 from fogtable.evals.results import Result
 from fogtable.evals.runs.run import Run
 from fogtable.evals.settings import cost_of
-from fogtable.evals.statistics.tally import Tally, finest_measure, score_in
+from fogtable.evals.statistics.standings import tournament_summary
+from fogtable.evals.statistics.tally import Tally, finest_measure
 
 _COLUMNS = (
     *("index", "seat", "won", "ending", "lost_by", "stopped_by", "luck_free", "blunders", "graded"),
@@ -47,8 +46,10 @@ def write_reports(run: Run) -> Json:
         tallies[entrant].add_unfinished(spent)
     summaries = [tally.summary(run, entrant) for entrant, tally in enumerate(tallies)]
     measure = finest_measure(evaluation, run.has_payoffs, run.settings.luck_free)
-    losses = [each.losses for each in trends]
-    summary = _ranked(run, measure, summaries, losses) if run.is_tournament else summaries[0]
+    summary, verdict = summaries[0], None
+    if run.is_tournament:
+        summary = tournament_summary(run, measure, summaries, [each.losses for each in trends])
+        verdict = tournament_verdict(measure, summary, run.names)
     (run.path / "summary.json").write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
     write_page(
         run.path / "report.html",
@@ -57,6 +58,7 @@ def write_reports(run: Run) -> Json:
         evaluation=evaluation,
         measure=measure,
         summary=summary,
+        verdict=verdict,
         cautions=list(text.cautions(summaries)),
         scores=plots.scores(run, measure, summary),
         trends=trends,
@@ -64,29 +66,6 @@ def write_reports(run: Run) -> Json:
         games=games,
     )
     return summary
-
-
-def _ranked(
-    run: Run, measure: Measure, summaries: Sequence[Json], losses: Sequence[Counter[str]]
-) -> Json:
-    """A tournament's summary. Equal scores stay in the order that their agents were given."""
-
-    def worst_last(standing: Json) -> tuple[bool, float]:
-        found = score_in(standing, measure)
-        return not found, -found[0] if found else 0
-
-    standings = [
-        {**summary, "entrant": entrant, "losses": dict(lost.most_common())}
-        for entrant, (summary, lost) in enumerate(zip(summaries, losses, strict=True), 1)
-    ]
-    return {
-        "game": run.suite.game.kind,
-        "seed": run.settings.seed,
-        "games": run.finished,
-        "unfinished": run.unfinished,
-        "measure": measure.name,
-        "ranking": sorted(standings, key=worst_last),
-    }
 
 
 class _Spreadsheet:

@@ -2,22 +2,24 @@
 
 from bisect import insort
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
+from math import ceil
 from typing import NamedTuple
 
+from fogtable.core.english import listed
 from fogtable.core.errors import Rejected
 from fogtable.core.evaluation import Drawing, Mistake, Scene
 from fogtable.core.match import Match
 from fogtable.core.position import Move, Position
 from fogtable.core.record import replay
 from fogtable.evals.report.pages import is_fresh, write_page
-from fogtable.evals.report.text import entrant_names
 from fogtable.evals.results import Result, Scoresheet
 from fogtable.evals.runs.exchanges import read_transcript
 from fogtable.evals.runs.run import Run
 from fogtable.site.replay import replay_html
 
 _MISTAKES = 6
+"""The entrants have equal shares of them, so that the worst player does not hide the others'."""
 _LISTED = 200
 _REPLAYS = 12
 """Of a tournament's first games. Each is a page of some hundred kilobytes."""
@@ -28,6 +30,8 @@ class Fault(NamedTuple):
     sheet: Scoresheet
     name: str
     result: Result
+    is_prompted: bool
+    """Only a model or a program has a part in its game's transcript."""
 
 
 class Card(NamedTuple):
@@ -43,9 +47,9 @@ class Card(NamedTuple):
 class Games:
     def __init__(self, run: Run) -> None:
         self._run, self._any_transcript = run, (run.path / "transcripts").is_dir()
-        self.names = entrant_names([each.agent for each in run.entrants])
-        self._worst: list[tuple[Fault, Mistake]] = []
-        self.refusals: list[Fault] = []
+        self._share = ceil(_MISTAKES / len(run.entrants))
+        self._worst: list[list[tuple[Fault, Mistake]]] = [[] for _ in run.entrants]
+        self._refusals: list[list[Fault]] = [[] for _ in run.entrants]
         self.listed: list[Scoresheet] = []
         """A tournament's first games."""
         self.transcripts: list[tuple[int, bool]] = []
@@ -53,13 +57,16 @@ class Games:
 
     def add(self, sheet: Scoresheet) -> None:
         for entrant, result in sheet.seated:
-            fault = Fault(sheet, self.names[entrant], result)
+            agent = self._run.entrants[entrant]
+            is_prompted = agent.is_model or agent.is_program
+            fault = Fault(sheet, self._run.names[entrant], result, is_prompted)
+            worst, refusals = self._worst[entrant], self._refusals[entrant]
             if mistake := result.worst_mistake:
                 # Of equals, the later in its game threw more away.
-                insort(self._worst, (fault, mistake), key=lambda p: (-p[1].cost, -p[1].action))
-                del self._worst[_MISTAKES:]
-            if result.illegal_moves and len(self.refusals) < _MISTAKES:
-                self.refusals.append(fault)
+                insort(worst, (fault, mistake), key=lambda p: (-p[1].cost, -p[1].action))
+                del worst[self._share :]
+            if result.illegal_moves and len(refusals) < self._share:
+                refusals.append(fault)
         if self._run.is_tournament and len(self.listed) < _LISTED:
             self.listed.append(sheet)
         if self._any_transcript and self.has_transcript(sheet.index):
@@ -71,8 +78,11 @@ class Games:
         return self._run.files(index).transcript.exists()
 
     def mistakes(self) -> list[Card]:
-        """The costliest, at most one for each seat of a game."""
-        return [card for flawed in self._worst if (card := self._card(*flawed))]
+        """Each entrant's costliest, at most one from a game."""
+        return [card for flawed in chain(*self._worst) if (card := self._card(*flawed))]
+
+    def refusals(self) -> list[Fault]:
+        return list(chain(*self._refusals))
 
     def replay(self, sheet: Scoresheet, place: int = 0) -> str | None:
         """Writes a game's replay, unless its `place` in a list is too far down. Gives the link."""
@@ -80,14 +90,8 @@ class Games:
         if place >= _REPLAYS or not (record := self._run.record(sheet.index)):
             return None
         if not is_fresh(run.path / link, run.files(sheet.index).record):
-            agents = {result.seat: self.names[entrant] for entrant, result in sheet.seated}
-            bots = iter(run.suite.opponents)
-            seats = [
-                {"seat": seat, "name": agents.get(seat) or next(bots), "bot": seat not in agents}
-                for seat in range(1, run.suite.seats + 1)
-            ]
             try:
-                page = replay_html({**record, "seats": seats})
+                page = replay_html({**record, "seats": run.seats(sheet)})  # Old records name none.
             except Rejected:
                 return None  # A suite may be of a game that is not installed, as a puzzle is.
             (run.path / "replays").mkdir(exist_ok=True)
@@ -112,9 +116,10 @@ class Games:
     def _write_transcript(self, sheet: Scoresheet) -> None:
         source = self._run.files(sheet.index).transcript
         if not is_fresh(page := source.with_suffix(".html"), source):
-            names = " and ".join(self.names[entrant] for entrant, _ in sheet.seated)
-            title = f"{names} on {self._run.suite.name}, game {sheet.index}"
-            write_page(page, "transcript.html", title=title, exchanges=read_transcript(source))
+            names = {result.seat: self._run.names[entrant] for entrant, result in sheet.seated}
+            title = f"{listed(names.values())} on {self._run.suite.name}, game {sheet.index}"
+            exchanges = read_transcript(source)
+            write_page(page, "transcript.html", title=title, names=names, exchanges=exchanges)
 
 
 def _actions(match: Match) -> Iterator[tuple[Position, Move]]:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from fogtable.evals.report import text
+from fogtable.evals.names import shortened
+from fogtable.evals.report import numbers, text
 
 
 def write_page(path: Path, template: str, **values: object) -> None:
@@ -28,6 +29,6 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(percent=text.percent, spaced=text.spaced)
-    templates.globals.update(text=text)
+    templates.filters.update(percent=numbers.percent, spaced=text.spaced, shortened=shortened)
+    templates.globals.update(text=text, numbers=numbers)
     return templates

@@ -9,7 +9,7 @@ from fogtable.core.evaluation import Measure
 from fogtable.core.game import Json
 from fogtable.core.intervals import wilson
 from fogtable.evals.measures import LUCK_FREE, REWARD, WIN_RATE, own_measures
-from fogtable.evals.report.text import entrant_names, spaced
+from fogtable.evals.report.text import spaced
 from fogtable.evals.results import Result
 from fogtable.evals.runs.run import Run
 from fogtable.evals.statistics.intervals import Interval
@@ -59,10 +59,9 @@ def scores(run: Run, measure: Measure, summary: Json) -> tuple[Axis, list[Score]
 
 def _scores(run: Run, measure: Measure, summary: Json) -> Iterator[Score]:
     if run.is_tournament:
-        names = entrant_names([each.agent for each in run.entrants])
-        for each in summary["ranking"]:
+        for place, each in enumerate(summary["ranking"], 1):
             if found := score_in(each, measure):
-                yield Score(names[each["entrant"] - 1], *found)
+                yield Score(f"{place}. {run.names[each['entrant'] - 1]}", *found)
     elif measure is REWARD:
         for name, each in {"All": summary["reward"], **summary["levels"]}.items():
             if each:

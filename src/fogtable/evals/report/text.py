@@ -15,6 +15,9 @@ from fogtable.evals.measures import (
     measures_of,
     own_measures,
 )
+from fogtable.evals.names import entrant_names
+from fogtable.evals.report.numbers import dollars, gap_span, gap_unit, percent, show, show_gap, span
+from fogtable.evals.report.verdict import tournament_verdict
 from fogtable.evals.statistics.tally import finest_measure, score_in
 
 _CAPS = {"move_cap": "--max-moves", "token_cap": "--max-tokens"}
@@ -30,33 +33,32 @@ class Figure(NamedTuple):
 def summary_text(evaluation: Evaluation, summary: Json) -> str:
     """A run's summary, or a tournament's."""
     if ranking := summary.get("ranking"):
-        lines = [f"{count(summary['games'], 'game')}, seed {summary['seed']} (95% intervals)"]
         agents = [each["agent"] for each in sorted(ranking, key=lambda each: each["entrant"])]
+        names, measure = entrant_names(agents), measures_of(evaluation)[summary["measure"]]
+        lines = [tournament_verdict(measure, summary, names), ""]
+        lines.append(f"{count(summary['games'], 'game')}, seed {summary['seed']} (95% intervals)")
         for place, each in enumerate(ranking, 1):
-            lines.append(f"{place}. {entrant_names(agents)[each['entrant'] - 1]}")
-            lines += _lines(evaluation, each, Losses=each["losses"])
+            lines.append(f"{place}. {names[each['entrant'] - 1]}")
+            lines += _lines(entrant_figures(evaluation, summary, each), Losses=each["losses"])
     else:
         lines = [
             f"{summary['agent']} on {summary['suite']}, seed {summary['seed']} (95% intervals)"
         ]
-        lines += _lines(evaluation, summary, Endings=summary["endings"], Deaths=summary["deaths"])
+        shown = figures(evaluation, summary)
+        lines += _lines(shown, Endings=summary["endings"], Deaths=summary["deaths"])
     return "\n".join([*lines, *cautions(ranking or [summary])])
-
-
-def entrant_names(agents: Sequence[str]) -> list[str]:
-    """An agent that entered twice is told apart by its number."""
-    return [each + f" #{n}" * (agents.count(each) > 1) for n, each in enumerate(agents, 1)]
 
 
 def cautions(summaries: Sequence[Json]) -> Iterator[str]:
     """What a reader must know before trusting the figures of a run's entrants."""
     if unfinished := summaries[0]["unfinished"]:
         yield f"Unfinished, and counted neither as wins nor losses: {count(unfinished, 'game')}."
+    lost = "seat" if summaries[1:] else "game"  # Several entrants may lose one game.
     for cap, option in _CAPS.items():
         if capped := sum(each["stopped"].get(cap, 0) for each in summaries):
-            yield f"Stopped by {option}, and counted as lost: {count(capped, 'game')}."
+            yield f"Stopped by {option}, and counted as lost: {count(capped, lost)}."
     if quits := sum(each["stopped"].get("quit", 0) for each in summaries):
-        yield f"Lost because the agent kept stopping before the end: {count(quits, 'game')}."
+        yield f"Lost because the agent kept stopping before the end: {count(quits, lost)}."
     if cut_off := sum(each["cut_off"] or 0 for each in summaries if each["illegal_moves"]):
         yield (
             f"Replies cut off: {cut_off:,}. One that meets a limit of yours is an illegal move, so "
@@ -84,8 +86,19 @@ def figures(evaluation: Evaluation, summary: Json) -> Iterator[Figure]:
     yield from _conduct(summary)
 
 
-def _lines(evaluation: Evaluation, summary: Json, **counts: Mapping[str, int]) -> Iterator[str]:
-    for name, value, remark in figures(evaluation, summary):
+def entrant_figures(evaluation: Evaluation, tournament: Json, standing: Json) -> Iterator[Figure]:
+    measure, shown = measures_of(evaluation)[tournament["measure"]], figures(evaluation, standing)
+    yield next(shown)  # The gap follows the figure that it is of.
+    for gap in tournament["gaps"]:
+        if gap["entrant"] == standing["entrant"]:
+            remark = f"{gap_span(measure, gap['interval'])} {gap_unit(measure)}"
+            remark += f"; paired over {count(gap['games'], 'game')}"
+            yield Figure("Gap to the leader", show_gap(measure, gap["difference"]), remark)
+    yield from shown
+
+
+def _lines(shown: Iterator[Figure], **counts: Mapping[str, int]) -> Iterator[str]:
+    for name, value, remark in shown:
         yield f"  {name:<22}{value:>10}  {remark}".rstrip()
     for name, kinds in counts.items():
         if kinds:
@@ -146,34 +159,6 @@ def _conduct(summary: Json) -> Iterator[Figure]:
 
 def noun(evaluation: Evaluation) -> str:
     return "puzzle" if evaluation.is_puzzle else "game"
-
-
-def show(measure: Measure, value: float) -> str:
-    return percent(value) if measure.combine == "share" else f"{value:,.2f}"
-
-
-def span(measure: Measure, interval: Sequence[float]) -> str:
-    return f"{' to '.join(show(measure, end) for end in interval)} {measure.unit}".strip()
-
-
-def show_gap(measure: Measure, difference: float) -> str:
-    return f"{100 * difference:+.1f}" if measure.combine == "share" else f"{difference:+,.2f}"
-
-
-def gap_span(measure: Measure, interval: Sequence[float]) -> str:
-    return " to ".join(show_gap(measure, end) for end in interval)
-
-
-def gap_unit(measure: Measure) -> str:
-    return {"share": "points", "mean": measure.unit}.get(measure.combine) or "a game"
-
-
-def dollars(amount: float) -> str:
-    return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
-
-
-def percent(share: float) -> str:
-    return f"{share:.2%}" if 0.00005 <= share < 0.01 else f"{share:.1%}"
 
 
 def spaced(name: str) -> str:

@@ -2,7 +2,7 @@
 
 run.json             the format's version, the settings, and how many games were asked for
 games.jsonl          a game a line, in the order they ended; a game counts once it is here
-records/N.json       the record of game N
+records/N.json       the record of game N, with its players' names
 replies/N.jsonl      what a model or a program has answered so far in unfinished game N
 transcripts/N.jsonl  all that was said to it in game N, and by it
 """
@@ -15,11 +15,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+import orjson
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from fogtable.core.errors import damaged, malformed
 from fogtable.core.game import Json
+from fogtable.evals.names import entrant_names
 from fogtable.evals.referee.seating import seating
 from fogtable.evals.results import Finished, Result, Scoresheet, Spent
 from fogtable.evals.runs.exchanges import read_replies
@@ -48,6 +50,7 @@ class Run:
         """The first entrant's, for all that the entrants share."""
         self.suite = suite_of(self.settings)
         self.is_tournament = len(self.entrants) > 1
+        self.names = entrant_names([each.agent for each in self.entrants])
         self.has_payoffs = False
         self._line = _LINE_OF_SEVERAL if self.is_tournament else _LINE_OF_ONE
         self._log = path / "games.jsonl"
@@ -109,6 +112,15 @@ class Run:
             return {}  # Records are bulky, so people delete them. The figures do not need them.
         return record
 
+    def seats(self, sheet: Scoresheet) -> list[Json]:
+        """Who sat where, as a record has it. Only the suite's opponents are the house's bots."""
+        agents = {result.seat: self.names[entrant] for entrant, result in sheet.seated}
+        bots = iter(self.suite.opponents)
+        return [
+            {"seat": n, "name": agents[n] if n in agents else next(bots), "bot": n not in agents}
+            for n in range(1, self.suite.seats + 1)
+        ]
+
     def unfinished_spending(self) -> Iterator[tuple[int, Spent]]:
         """What the games that do not count took, each part with its entrant's number."""
         for sheet in self.sheets(range(self._counted, self.games)):
@@ -135,9 +147,11 @@ class Run:
         if not self._file:
             files.record.parent.mkdir(exist_ok=True)
             self._file = appending(self._log)
+        # The record is long and encoded already, so the names are put in without reading it.
+        seats = b',"seats":%b}\n' % orjson.dumps(self.seats(sheet))
         # A bot's games cost less than a sync each. They survive a crash without one.
         with files.record.open("wb") as file:
-            write(file, finished.record, sync=sheet.is_paid)
+            write(file, finished.record.removesuffix(b"}\n") + seats, sync=sheet.is_paid)
         offset, sync = self._file.tell(), sheet.is_paid or time.monotonic() > self._synced + 1
         write(self._file, sheet.to_line(), sync)
         self._note(sheet, offset)

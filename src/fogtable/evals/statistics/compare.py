@@ -35,6 +35,9 @@ class Comparison(TypedDict):
     ranking: list[Json]
     """Each run's standing, with a flag for each of the game's findings."""
     pairs: list[Pair]
+    same_settings: bool
+    left_out: list[str]
+    """Runs that were to be ranked too, and have finished no game."""
     warnings: list[str]
 
 
@@ -50,7 +53,9 @@ def open_runs(folders: Sequence[Path]) -> list[Run]:
     return runs
 
 
-def compare_runs(runs: Sequence[Run], asked: str | None = None) -> Comparison:
+def compare_runs(
+    runs: Sequence[Run], asked: str | None = None, left_out: Sequence[Run] = ()
+) -> Comparison:
     evaluation = runs[0].suite.evaluation
     has_payoffs = any(run.has_payoffs for run in runs)
     finest = finest_measure(evaluation, has_payoffs, all(run.settings.luck_free for run in runs))
@@ -80,7 +85,12 @@ def compare_runs(runs: Sequence[Run], asked: str | None = None) -> Comparison:
             {"first": str(runs[one].path), "second": str(runs[other].path), **difference}
             for (one, other), difference in differences(measure, len(runs), deals).items()
         ],
-        "warnings": list(_warnings(runs, measure, counted, is_asked=asked is not None)),
+        "same_settings": not any(_other_settings(runs)),
+        "left_out": [str(run.path) for run in left_out],
+        "warnings": [
+            *(f"Left out, since it has finished no game: {run.path}." for run in left_out),
+            *_warnings(runs, measure, counted, is_asked=asked is not None),
+        ],
     }
 
 

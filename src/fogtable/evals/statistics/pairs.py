@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
+from math import comb
 from typing import Any, TypedDict, TypeVar
 
 from fogtable.core.evaluation import Measure
@@ -15,8 +16,9 @@ from fogtable.evals.statistics.intervals import (
     widest_gap,
 )
 
-Deals = Callable[[], Iterable[Sequence[Result]]]
-"""Gives, as often as it is called, each deal's results: one from each run."""
+Deals = Callable[[], Iterable[Sequence[Result | None]]]
+"""Gives, as often as it is called, each deal's results: one from each run, or from each entrant
+of a tournament, where None sat the game out."""
 
 
 class Difference(TypedDict):
@@ -28,21 +30,26 @@ class Difference(TypedDict):
     more_games: int | None
 
 
-def differences(measure: Measure, runs: int, deals: Deals) -> dict[tuple[int, int], Difference]:
-    """For each pair of runs. All the intervals hold together 95 times in 100."""
+def differences(
+    measure: Measure, runs: int, deals: Deals, pairs: Sequence[tuple[int, int]] = ()
+) -> dict[tuple[int, int], Difference]:
+    """For each pair of runs, or only for `pairs`, which may be chosen once the scores are known.
+
+    Either way, the intervals of all possible pairs hold together 95 times in 100.
+    """
     scales: list[Any] = [
         _Rate() if measure is BLUNDER_RATE else _Mean(measure) for _ in range(runs)
     ]
     for games in deals():
         for scale, game in zip(scales, games, strict=True):
             scale.add(game)
-    samples = {pair: Sample() for pair in combinations(range(runs), 2)}
+    samples = {pair: Sample() for pair in pairs or combinations(range(runs), 2)}
     for games in deals():
         values = [scale.value(game) for scale, game in zip(scales, games, strict=True)]
         for (one, other), sample in samples.items():
             if (first := values[one]) is not None and (second := values[other]) is not None:
                 sample.add(first - second)
-    z = shared_z(len(samples))
+    z = shared_z(comb(runs, 2))
     return {
         (one, other): _difference(sample, scales[one], scales[other], z)
         for (one, other), sample in samples.items()
@@ -50,16 +57,22 @@ def differences(measure: Measure, runs: int, deals: Deals) -> dict[tuple[int, in
 
 
 class _Mean:
-    """What one game can add to a run's mean."""
+    """What one game can add to a run's mean.
+
+    For an entrant that sits games out, those add its mean, and the others pull so much the harder.
+    """
 
     def __init__(self, measure: Measure) -> None:
-        self._measure, self._seen = measure, Sample()
+        self._measure, self._seen, self._deals = measure, Sample(), 0
 
-    def add(self, game: Result) -> None:
-        self._seen.add(self.value(game) or 0)
+    def add(self, game: Result | None) -> None:
+        self._deals += 1
+        if game:
+            self._seen.add(value_of(self._measure, game) or 0)
 
-    def value(self, game: Result) -> float | None:
-        return value_of(self._measure, game)
+    def value(self, game: Result | None) -> float | None:
+        value = value_of(self._measure, game) if game else self._seen.mean
+        return None if value is None else self._weighed(value)
 
     @property
     def span(self) -> Interval:
@@ -67,7 +80,15 @@ class _Mean:
 
     def extremes(self, other: "_Mean") -> Interval:
         """The least and the most that one more deal could add to this run minus the other."""
-        return widest_gap(self.span, other.span)
+        return widest_gap(self._reach, other._reach)
+
+    @property
+    def _reach(self) -> Interval:
+        least, most = self.span
+        return self._weighed(least), self._weighed(most)
+
+    def _weighed(self, value: float) -> float:
+        return value + (value - self._seen.mean) * (self._deals / self._seen.count - 1)
 
 
 class _Rate:

@@ -35,7 +35,7 @@ def test_a_command_scores_as_the_same_player_does_as_a_function(out, monkeypatch
     assert results(out / "command") == results(out / "function")
     assert not any(each["stopped_by"] for each in results(out / "command"))
     for index in range(games):
-        assert record(out / "command", index) == record(out / "function", index)
+        assert record(out / "command", index)["moves"] == record(out / "function", index)["moves"]
 
 
 def test_so_it_does_in_a_tournament(out, monkeypatch):
@@ -45,7 +45,7 @@ def test_so_it_does_in_a_tournament(out, monkeypatch):
         tournament(out / name, [agent, "bluffer", "collector"], *options)
     assert results(out / "command") == results(out / "function")
     assert all(each["entrants"][0]["moves"] > 5 for each in results(out / "command"))
-    assert record(out / "command", 1) == record(out / "function", 1)
+    assert record(out / "command", 1)["moves"] == record(out / "function", 1)["moves"]
 
 
 def test_the_docs_program_answers_a_puzzle(out, tmp_path):

@@ -18,8 +18,9 @@ from fogtable.evals.report.comparison.ranking import (
     columns,
     is_fault,
 )
+from fogtable.evals.report.numbers import gap_span, gap_unit, percent, show_gap
 from fogtable.evals.report.pages import write_page
-from fogtable.evals.report.text import gap_span, gap_unit, percent, show_gap, spaced
+from fogtable.evals.report.text import spaced
 from fogtable.evals.statistics.compare import MOST_ABANDONED, Comparison
 
 
@@ -31,6 +32,7 @@ def comparison_text(evaluation: Evaluation, comparison: Comparison) -> str:
         if (sentences := list(_failures(evaluation, row.standing)))
     )
     parts = [
+        [ranking.verdict],
         _opening(ranking),
         [*as_text(columns(ranking)), *_table_notes(ranking)],
         _neighbours(ranking) if len(ranking.rows) > 2 else [],

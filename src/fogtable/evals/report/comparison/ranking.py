@@ -7,12 +7,15 @@ from functools import partial
 from itertools import combinations, groupby
 from typing import NamedTuple
 
+from fogtable.core.english import count
 from fogtable.core.evaluation import Evaluation, Measure
 from fogtable.core.game import Json
 from fogtable.core.validation import printable
 from fogtable.evals.measures import LUCK_FREE, measures_of
-from fogtable.evals.report.text import dollars, known_for, show, shown_measures
-from fogtable.evals.settings import MODEL_PREFIX, PROGRAM_PREFIXES
+from fogtable.evals.names import bare_name
+from fogtable.evals.report.numbers import dollars, show
+from fogtable.evals.report.text import known_for, shown_measures
+from fogtable.evals.report.verdict import Contender, verdict
 from fogtable.evals.statistics.compare import Comparison, Pair
 from fogtable.evals.statistics.tally import score_in
 
@@ -67,6 +70,7 @@ class Ranking:
         self._leads = {(pair["first"], pair["second"]): pair for pair in self.pairs}
         self.leads = [lead for pair in combinations(self.rows, 2) if (lead := self.lead(*pair))]
         """In each, the run that ranks higher is first."""
+        self.verdict = self._verdict(comparison)
 
     def lead(self, first: Place, second: Place) -> Lead | None:
         """None if either has no score."""
@@ -75,6 +79,22 @@ class Ranking:
             return _lead(first, second, pair)
         lead = _lead(second, first, self._leads[runs[::-1]])
         return lead and lead.turned()
+
+    def _verdict(self, comparison: Comparison) -> str:
+        beaten, contenders, unranked = set(_beaten(self, self.rows[0])), [], []
+        for place, name, standing in self.rows:
+            if standing["marked"] or standing["score"] is None:
+                unranked.append(name)
+            else:
+                contenders.append(Contender(name, standing["score"], place in beaten))
+        return verdict(
+            self.measure,
+            contenders,
+            count(self.games, "deal"),
+            [*unranked, *map(printable, comparison["left_out"])],
+            any(row.standing["summary"]["unfinished"] for row in self.rows),
+            comparison["same_settings"],
+        )
 
 
 def _lead(first: Place, second: Place, pair: Pair) -> Lead | None:
@@ -86,17 +106,11 @@ def _lead(first: Place, second: Place, pair: Pair) -> Lead | None:
 
 def _short_names(standings: Sequence[Json]) -> list[str]:
     """A model goes without its provider, and with its run's folder if it played twice."""
-    names = [_short_name(each["agent"]) for each in standings]
+    names = [bare_name(each["agent"]) for each in standings]
     return [
         f"{name} ({standing['run']})" if names.count(name) > 1 else name
         for name, standing in zip(names, standings, strict=True)
     ]
-
-
-def _short_name(agent: str) -> str:
-    if agent.startswith(PROGRAM_PREFIXES):
-        return agent.partition(":")[2]
-    return agent.removeprefix(MODEL_PREFIX).rpartition("/")[2]
 
 
 class Column(NamedTuple):
