@@ -204,11 +204,12 @@ def _play(plan: Callable[..., list["Plan"]], out: Path, as_json: bool, **options
     if others:
         (out / "ranking.html").unlink(missing_ok=True)
         ranked = [each.run for each in played if each.run.finished]
+        left_out = [each.run for each in played if not each.run.finished]
         if len(ranked) > 1 and any(all(r.has(n) for r in ranked) for n in range(run.games)):
-            left_out = [each.run for each in played if not each.run.finished]
             _rank(ranked, None, out / "ranking.html", as_json, left_out)
         elif as_json:
-            print_json({"measure": None, "games": 0, "ranking": [], "pairs": [], "warnings": []})
+            empty: Json = {"measure": None, "games": 0, "ranking": [], "pairs": [], "warnings": []}
+            print_json(empty | {"same_settings": True, "left_out": [str(r.path) for r in left_out]})
     elif as_json:
         print_json(summary)
     elif summary["games"]:

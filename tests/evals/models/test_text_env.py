@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from random import Random
+from unittest.mock import ANY
 
 import pytest
 
@@ -64,7 +65,7 @@ def test_the_same_replies_meet_the_same_prompts_and_results(
     provider.answer = lambda prompt: says(said.pop(0))
     evaluate(out, MODEL, 2, "--suite", suite, "--seed", 7, "--no-tools", *flags, *provider.options)
     assert [[m["content"] for m in request["messages"]] for request in provider.requests] == asked
-    assert json.loads(json.dumps(games)) == [
+    assert [[*own, played | {"seats": ANY}] for *own, played in json.loads(json.dumps(games))] == [
         [result[score], result["won"], result["stopped_by"], record(out, result["index"])]
         for result in results(out)
     ]

@@ -6,7 +6,6 @@ from itertools import chain, islice
 from math import ceil
 from typing import NamedTuple
 
-from fogtable.core.english import listed
 from fogtable.core.errors import Rejected
 from fogtable.core.evaluation import Drawing, Mistake, Scene
 from fogtable.core.match import Match
@@ -114,10 +113,11 @@ class Games:
         return Card(fault, mistake, faced, drawing, game.text(views[0]), comment)
 
     def _write_transcript(self, sheet: Scoresheet) -> None:
-        source = self._run.files(sheet.index).transcript
+        run, source = self._run, self._run.files(sheet.index).transcript
         if not is_fresh(page := source.with_suffix(".html"), source):
-            names = {result.seat: self._run.names[entrant] for entrant, result in sheet.seated}
-            title = f"{listed(names.values())} on {self._run.suite.name}, game {sheet.index}"
+            names = {result.seat: run.names[entrant] for entrant, result in sheet.seated}
+            who = "A tournament" if run.is_tournament else run.settings.agent
+            title = f"{who} on {run.suite.name}, game {sheet.index}"
             exchanges = read_transcript(source)
             write_page(page, "transcript.html", title=title, names=names, exchanges=exchanges)
 
