@@ -41,12 +41,16 @@ def test_it_plays_a_closure_inside_a_running_loop_and_gives_the_summary(tmp_path
     assert evaluate(opener(), seed=1) == summary
 
 
-def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
+def test_the_manuals_example_runs_and_a_resume_writes_its_replays_anew(tmp_path, monkeypatch, capsys):
     (example,) = blocks("docs/evaluation.md", "python")
     monkeypatch.chdir(tmp_path)
     exec(example, {})
     assert 0.5 < float(capsys.readouterr().out) < 1
-    assert (tmp_path / "runs" / "a" / "replays").is_dir()
+    replay = next(tmp_path.glob("runs/a/replays/*"))
+    page = replay.read_bytes()
+    replay.write_text("As an earlier release told it.")
+    exec(example, {})
+    assert len(replay.read_bytes()) == pytest.approx(len(page), rel=0.01)
 
 
 class Agent:

@@ -49,6 +49,7 @@ class Games:
         self._share = ceil(_MISTAKES / len(run.entrants))
         self._worst: list[list[tuple[Fault, Mistake]]] = [[] for _ in run.entrants]
         self._refusals: list[list[Fault]] = [[] for _ in run.entrants]
+        self._replays: set[str] = set()
         self.listed: list[Scoresheet] = []
         """A tournament's first games."""
         self.transcripts: list[tuple[int, bool]] = []
@@ -88,13 +89,15 @@ class Games:
         run, link = self._run, f"replays/{sheet.index}.html"
         if place >= _REPLAYS or not (record := self._run.record(sheet.index)):
             return None
-        if not is_fresh(run.path / link, run.files(sheet.index).record):
+        # They are few, and one that an earlier release wrote may tell its game wrongly.
+        if link not in self._replays:
             try:
                 page = replay_html({**record, "seats": run.seats(sheet)})  # Old records name none.
             except Rejected:
                 return None  # A suite may be of a game that is not installed, as a puzzle is.
             (run.path / "replays").mkdir(exist_ok=True)
             (run.path / link).write_text(page, "utf-8")
+            self._replays.add(link)
         return link
 
     def _card(self, fault: Fault, mistake: Mistake) -> Card | None:
