@@ -109,3 +109,24 @@ def bot_steps(names, seed):
 def bot_game(names, seed):
     *_, match = bot_steps(names, seed)
     return match
+
+
+def whimsical_game(number):
+    """Bots at a table of any size, where now and then a seat resigns or plays any action.
+
+    Gives the match, and the identity that each seat was dealt.
+    """
+    chance, size = fogtable.Chance("truth", number), 2 + number % 5
+    match = fogtable.new_match("spy_alley", {"players": size}, f"truth/{number}")
+    dealt = {seat: match.view(seat).me.identity for seat in range(1, size + 1)}
+    names = ["random", "collector", "random", "detective", "random", "bluffer"]
+    bots = [match.game.bots[name](chance) for name in chance.shuffled(names)]
+    while not match.outcome:
+        whim = chance.choice(range(400))
+        if whim == 0:
+            match.resign(chance.choice(list(dealt)))
+        elif whim == 1:
+            match.act(chance.choice(match.legal_actions()))
+        else:
+            match.act(bots[match.to_move - 1](match.view()))
+    return match, dealt

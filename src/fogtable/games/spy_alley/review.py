@@ -87,7 +87,7 @@ def steps_from(position: Position, moves: Iterable[PlayedMove]) -> Iterator[Step
 def review_of(steps: Sequence[Step], outcome: Outcome) -> Review:
     moves = [_graded(step) for step in steps if step.move.type == "action"]
     seats = [
-        _seat_summary(seat, moves, _Account(seat, steps, outcome))
+        _seat_summary(seat, moves, _Account(seat, steps, moves, outcome))
         for seat in range(1, len(outcome.ranks) + 1)
     ]
     verdicts = dict(Counter(move["verdict"] for move in moves))
@@ -173,15 +173,26 @@ def _disproof(view: View, target: Spy, guess: Nationality) -> str:
 
 _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
 _FORFEITS = {"resigned": "resigned", "timed_out": "ran out of time"}
+_LAPSES = {"missed_win": "missed a win", "impossible_accusation": "made an impossible free guess"}
 
 
 class _Account:
-    def __init__(self, seat: int, steps: Sequence[Step], outcome: Outcome) -> None:
-        self._seat, self._outcome = seat, outcome
+    def __init__(
+        self, seat: int, steps: Sequence[Step], moves: Sequence[GradedMove], outcome: Outcome
+    ) -> None:
+        self._seat, self._moves, self._outcome = seat, moves, outcome
         self._steps = list(takewhile(lambda step: step.before.board.at(seat).active, steps))
         self._last = self._steps[-1]
         self._player = self._last.before.board.at(seat)
         self._went_out = not self._last.after.board.at(seat).active
+        # A seat that goes out loses its items with that step, and the last spy left gains them.
+        self._end = (self._last.before if self._went_out else self._last.after).board
+        self._final = steps[-1].after.board
+        self._swaps = [
+            step
+            for step in self._steps
+            if step.before.board.at(seat).identity != step.after.board.at(seat).identity
+        ]
 
     @property
     def place(self) -> int:
@@ -193,7 +204,8 @@ class _Account:
 
     def sentences(self) -> list[str]:
         """The first says how the seat's game ended."""
-        return [*self._ending(), *self._swap(), self._standing(), *self._warning()]
+        story = [*self._ending(), *self._former_identities(), self._standing()]
+        return [*story, *self._lapses(), *self._warning()]
 
     def _ending(self) -> Iterator[str]:
         move, winner = self._last.move, self._outcome.winner
@@ -201,8 +213,8 @@ class _Account:
         if not self._last.number:
             when = "before the first move"
         who = f"Seat {self._seat}, the {self._player.identity} spy,"
-        if swap := self._last_swap():  # or two seats would be one spy, with no word of why
-            loser = swap.before.memory.dossiers[self._seat - 1].takeovers[-1].seat
+        if self._swaps:  # or two seats would be one spy, with no word of why
+            loser = self._swaps[-1].before.memory.dossiers[self._seat - 1].takeovers[-1].seat
             who += f" having taken that identity from seat {loser},"
         if winner == self._seat:
             at_embassy = self._outcome.reason == "by_embassy"
@@ -224,19 +236,25 @@ class _Account:
     def _wrong_accusation(self, accusation: Accuse) -> Iterator[str]:
         target, guess = accusation.target_player_id, accusation.nationality
         state = self._last.before
-        possible = view_of(state, self._seat).possible(target)
-        truth = state.board.at(target).identity
+        view = view_of(state, self._seat)
+        possible, truth = view.possible(target), state.board.at(target).identity
         yield f"Seat {self._seat} called seat {target} {guess}, and the truth was {truth}."
         were = "1 identity was" if len(possible) == 1 else f"{len(possible)} identities were"
         yield f"For all that seat {self._seat} knew, {were} still possible: {listed(possible)}."
+        if guess not in possible:
+            why = _disproof(view, view.players[target - 1], guess)
+            yield f"So {guess} was impossible: {why}."
 
     def _purchases(self) -> str:
-        identity, dossier = self._player.identity, self._last.before.memory.dossiers[self._seat - 1]
-        bought = dict(zip(NATIONALITIES, dossier.habits.bought, strict=True))
-        whose = f"Seat {self._seat}'s purchases"
+        """Those made under the last identity, since no earlier one could point at it."""
+        identity, bought, since = self._player.identity, self._bought(self._last), ""
+        if self._swaps:
+            bought.subtract(self._bought(self._swaps[-1]))
+            since = f" since the swap at move {self._swaps[-1].number}"
+        whose = f"Seat {self._seat}'s purchases{since}"
         own, most = bought.pop(identity), max(bought.values())
         if not own and not most:
-            return f"Seat {self._seat} had bought nothing, so no purchase gave that away."
+            return f"Seat {self._seat} had bought nothing{since}, so no purchase gave that away."
         mine = count(own, f"{identity} item")
         if own > most:
             others = f"at most {most} of any other nationality" if most else "nothing else"
@@ -244,40 +262,58 @@ class _Account:
         rivals = listed(f"{most} {nation}" for nation in bought if bought[nation] == most)
         return f"{whose} did not single out {identity}: {mine}, against {rivals}."
 
-    def _last_swap(self) -> Step | None:
-        seat, identity = self._seat, self._player.identity
-        before = [step for step in self._steps if step.before.board.at(seat).identity != identity]
-        return before[-1] if before else None
+    def _bought(self, step: Step) -> Counter[Nationality]:
+        habits = step.before.memory.dossiers[self._seat - 1].habits
+        return Counter(dict(zip(NATIONALITIES, habits.bought, strict=True)))
 
-    def _swap(self) -> Iterator[str]:
-        if step := self._last_swap():
-            was = step.before.board.at(self._seat).identity
-            yield f"Seat {self._seat} had been the {was} spy until move {step.number}."
+    def _former_identities(self) -> Iterator[str]:
+        if spells := [
+            f"the {step.before.board.at(self._seat).identity} spy until move {step.number}"
+            for step in self._swaps
+        ]:
+            yield f"Seat {self._seat} had been {', then '.join(spells)}."
 
     def _standing(self) -> str:
         ranks = self._outcome.ranks
         verb = "shared" if ranks.count(self.place) > 1 else "took"
-        player = self._player if self._went_out else self._last.after.board.at(self._seat)
+        player = self._end.at(self._seat)
         short = missing(player.identity, player.equipment, player.wild_cards)
         items = f"still lacked {count(short, 'item')}" if short else "held a full set"
         place = f"{_PLACES[self.place - 1]} place of {len(ranks)}"
         return f"Seat {self._seat} {verb} {place}, and {items}."
 
+    def _lapses(self) -> Iterator[str]:
+        for verdict, deed in _LAPSES.items():
+            numbers = [
+                number
+                for number, move in enumerate(self._moves, 1)
+                if (move["seat"], move["verdict"]) == (self._seat, verdict)
+            ]
+            if verdict == "impossible_accusation" and self._last.move.type == "action":
+                numbers = [each for each in numbers if each != self._last.number]  # told already
+            if len(numbers) == 1:
+                yield f"Seat {self._seat} {deed} at move {numbers[0]}."
+            elif numbers:
+                span = f"first at move {numbers[0]} and last at move {numbers[-1]}"
+                yield f"Seat {self._seat} {deed} {len(numbers)} times, {span}."
+
     def _warning(self) -> Iterator[str]:
         """What the table could see of the winner's set while this seat was still in."""
         if (winner := self._outcome.winner) is None:
             return
-        spy = self._last.before.board.at(winner)
-        who = f"Seat {winner}" if winner == self._seat else f"The winner, seat {winner},"
+        spy, is_own = self._end.at(winner), winner == self._seat
+        who = f"Seat {winner}" if is_own else f"The winner, seat {winner},"
+        if spy.identity != self._final.at(winner).identity:
+            who += f" then the {spy.identity} spy,"
         full = _full_sets(spy)
-        if spy.identity in full:
+        if spy.identity in _full_sets(self._last.before.board.at(winner)):
             since, turns = self._on_show(winner, spy.identity)
-            span = f"{turns} of seat {self._seat}'s turns"
-            if winner == self._seat:
-                span = count(turns, "turn")
+            span = count(turns, "turn") if is_own else f"{turns} of seat {self._seat}'s turns"
             yield f"{who} had shown a full {spy.identity} set since move {since}, for {span}."
-        else:
-            yield f"{who} had shown no full {spy.identity} set{' by then' * self._went_out}."
+        elif spy.identity in full:
+            yield f"{who} filled the {spy.identity} set only by taking the last loser's items."
+        elif not is_own:
+            yield f"{who} held no full {spy.identity} set at that point."
         if others := sorted(full - {spy.identity}):
             sets = f"{listed(others)} {'set' if len(others) == 1 else 'sets'}"
             yield f"Seat {winner} held the full {sets}{' too' * (spy.identity in full)}."

@@ -82,7 +82,7 @@ def test_a_wrong_accusation_and_the_last_spy_left():
             "For all that seat 2 knew, 5 identities were still possible: "
             "french, spanish, italian, american and russian.",
             "Seat 2 took second place of 2, and still lacked 3 items.",
-            "The winner, seat 1, had shown no full french set by then.",
+            "The winner, seat 1, held no full french set at that point.",
         ],
     )
     assert game.seat(1)[:2] == (1, 2)
@@ -132,7 +132,7 @@ def test_a_free_guess_names_the_identity_held_then_although_it_is_swapped_away()
     assert "the german spy, having taken that identity from seat 2, won" in game.seat(1)[2][0]
     assert game.seat(1)[2][1] == "Seat 1 had been the french spy until move 2."
     assert game.seat(3)[2][-2:] == [
-        "The winner, seat 1, had shown no full german set by then.",
+        "The winner, seat 1, held no full german set at that point.",
         "Seat 1 held the full french set.",
     ]
 
