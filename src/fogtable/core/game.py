@@ -14,6 +14,9 @@ from fogtable.core.errors import malformed
 from fogtable.core.picture import Picture
 from fogtable.core.validation import checked_number, read
 
+MOVER = 0
+"""Among the names that `Game.narrate` gets, the key for whoever made the move."""
+
 
 class Grade(TypedDict):
     verdict: ReadOnly[str]
@@ -186,7 +189,10 @@ class Game(ABC, Generic[Config, State, Action, View, Graded]):
         return 1
 
     def narrate(self, event: Event, names: Mapping[int, str]) -> str | None:
-        """One of the game's events, after `view_event`, as a sentence. `names` is by seat."""
+        """One of the game's events, after `view_event`, as a sentence.
+
+        `names` is by seat. If a seat moved, it has `MOVER` too, for an event that names nobody.
+        """
         name = event["type"].replace("_", " ").capitalize()
         facts = ", ".join(f"{key} {value}" for key, value in event.items() if key != "type")
         return f"{name}: {facts}." if facts else f"{name}."

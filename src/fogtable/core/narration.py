@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from typing_extensions import TypedDict
 
-from fogtable.core.game import AnyGame, Event
+from fogtable.core.game import MOVER, AnyGame, Event
 
 _FORFEITS = {"resigned": "resigned", "timed_out": "ran out of time"}
 _HALTS = {
@@ -21,8 +21,12 @@ class Named(TypedDict):
     name: str
 
 
-def tell(game: AnyGame, events: Sequence[Event], seats: Sequence[Named]) -> list[str]:
+def tell(
+    game: AnyGame, events: Sequence[Event], seats: Sequence[Named], mover: int | None
+) -> list[str]:
     names = seat_names(seats)
+    if mover in names:
+        names[MOVER] = names[mover]
     return [sentence for event in events if (sentence := _sentence(game, event, names))]
 
 

@@ -72,7 +72,7 @@ class Snapshot(NamedTuple):
             "version": self.table.version,
             "seat": seat,
             "events": events,
-            "story": tell(self.position.game, events, self.table.seats),
+            "story": tell(self.position.game, events, self.table.seats, seat),
             "comment": comment if may_read else None,
             "game": self.to_json(slug),
         }

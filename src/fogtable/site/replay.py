@@ -149,7 +149,7 @@ class Reel:
                 "version": version,
                 "seat": move.get("seat"),
                 "events": events,
-                "story": tell(game, events, self._seats),
+                "story": tell(game, events, self._seats, move.get("seat")),
                 "comment": move.get("comment"),
                 "game": self.summary(position)
                 | {"updated_at": move.get("at")}

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
-from fogtable.core.game import BotFactory, Event, Game, Json, Outcome, Viewer
+from fogtable.core.game import MOVER, BotFactory, Event, Game, Json, Outcome, Viewer
 from fogtable.core.match import Match
 from fogtable.core.position import Position
 from fogtable.core.validation import AS_INTEGER
@@ -131,6 +131,8 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View, Review]):
         return 2
 
     def narrate(self, event: Event, names: Mapping[int, str]) -> str:
+        if event["type"] == "die_rolled" and MOVER in names:
+            return f"{names[MOVER]} rolled {event['number_rolled']}."
         return sentence(event, names)
 
     def shuffle_secrets(self, state: State, viewer: Viewer, chance: Chance) -> State:

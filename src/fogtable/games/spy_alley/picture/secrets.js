@@ -4,7 +4,8 @@ import { capital } from "./art.js";
 
 /**
  * By seat, `{dealt, identity, cards, former}` after so many actions. A player who is out keeps
- * their last identity. `former` is the one held before their latest choice, if they have had one.
+ * their last identity and cards, since a forfeit has the count of the action before it. `former`
+ * is the identity held before their latest choice, if they have had one.
  */
 export function unmask({ hands, moves }, actions) {
   const known = new Map(
@@ -69,8 +70,8 @@ function learn(known, event) {
       player.cards.splice(player.cards.indexOf(event.card), 1);
       break;
     case "eliminated_player": {
-      const left = known.get(event.eliminated_player_id).cards.splice(0);
-      known.get(event.eliminating_player_id)?.cards.push(...left);
+      const { cards } = known.get(event.eliminated_player_id);
+      known.get(event.eliminating_player_id)?.cards.push(...cards);
     }
   }
 }
