@@ -20,8 +20,8 @@ Fogtable is serving at {address}
 Database: {database}
 
 To connect an agent on this computer, with no token:
-  Claude Code  claude mcp add fogtable{db_variable} -- {command} mcp --text
-  Codex        codex mcp add fogtable{db_variable} -- {command} mcp --text
+  Claude Code  claude mcp add fogtable{db_variable} {dashes} {script} mcp --text
+  Codex        codex mcp add fogtable{db_variable} {dashes} {script} mcp --text
 
 From anywhere else, get a token and settings at {url}/users/new, or run
   {command} user add NAME{db_option}
@@ -109,13 +109,29 @@ def _origin(text: str) -> str:
 
 def _welcome(address: str, public_url: str | None, db: str | None) -> str:
     is_url = "://" in location(db)  # and so may hold a password
-    script = shutil.which("fogtable", path=Path(sys.executable).parent)
-    shown = "URL" if is_url else shlex.quote(str(Path(location(db)).expanduser().absolute()))
+    found = shutil.which("fogtable", path=Path(sys.executable).parent)
+    # Windows takes forward slashes too, and its sh would drop backslashes.
+    script = Path(found).as_posix() if found else "fogtable"
+    shown = "URL" if is_url else Path(location(db)).expanduser().absolute().as_posix()
+    root, slash, rest = script.partition("/")
     return _WELCOME.format(
         address=address,
         url=public_url or address,
         database="PostgreSQL" if is_url else shown,
-        command=shlex.quote(script) if script else "fogtable",
-        db_option=f" --db {shown}" if db else "",
-        db_variable=f" --env FOGTABLE_DB={shown}" if db else "",
+        script=_quoted(script),
+        # To PowerShell, a line that begins with a quote is a string and no command.
+        command=root + slash + _quoted(rest),
+        # PowerShell keeps bare dashes from a script, which is what npm installs on Windows.
+        dashes='"--"' if sys.platform == "win32" else "--",
+        db_option=f" --db {_quoted(shown)}" if db else "",
+        db_variable=f" --env {_quoted(f'FOGTABLE_DB={shown}')}" if db else "",
     )
+
+
+def _quoted(word: str) -> str:
+    """As sh, cmd.exe and PowerShell all read it. Some signs have no such form, and get sh's."""
+    if re.fullmatch(r"[\w./:=-]*", word):
+        return word
+    if sys.platform != "win32" and re.search(r'[$`"!\\]', word):
+        return shlex.quote(word)
+    return f'"{word}"'
