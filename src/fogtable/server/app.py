@@ -29,7 +29,7 @@ from fogtable.server import metrics, pages, stateless
 from fogtable.server.hosts import Hosts
 from fogtable.server.http import JsonResponse, Otherwise, anonymous, fault, refusal
 from fogtable.server.limits import Limits
-from fogtable.server.pages.render import asks_for_html, error_page
+from fogtable.server.pages.render import FILES, asks_for_html, error_page, fault_page
 from fogtable.server.rest.openapi import describe_api
 from fogtable.server.rest.routes import PLAIN_ROUTES, ROUTERS, head_router, methods_at
 from fogtable.server.settings import ServerSettings
@@ -103,7 +103,7 @@ async def _rejected(request: Request, error: Rejected) -> Response:
 
 
 async def _failed(request: Request, error: Exception) -> Response:
-    return fault()  # the gate logs it
+    return await _fault(request)  # the gate logs it
 
 
 async def _bad_parameter(request: Request, error: RequestValidationError) -> Response:
@@ -167,7 +167,9 @@ class Gate:
 
         try:
             self._hosts.check(scope)
-            if scope["path"] != "/healthz":
+            if scope["path"].startswith(FILES):
+                scope["state"]["limits"].count_file(scope)
+            elif scope["path"] != "/healthz":
                 scope["state"]["limits"].count_request(scope)
             await self._app(scope, receive, counting_send)
         except Rejected as error:
@@ -177,18 +179,26 @@ class Gate:
         except Exception:
             log.exception("A %s request failed", scope["method"])
             if not answered:
-                await fault()(scope, receive, counting_send)
+                response = await _fault(Request(scope))
+                await response(scope, receive, counting_send)
 
 
 async def _refusal(request: Request, error: Rejected) -> Response:
     """In the form that the answer would have had."""
     if stateless.claims(request.scope["path"]):
         return stateless.refusal(error)
-    if asks_for_html(request.headers) and any(
-        page.matches(request.scope)[0] is Match.FULL for page in pages.ROUTES
-    ):
-        return error_page(await anonymous(request), error)
-    return refusal(error)
+    return error_page(await anonymous(request), error) if _is_for_page(request) else refusal(error)
+
+
+async def _fault(request: Request) -> Response:
+    return fault_page(await anonymous(request)) if _is_for_page(request) else fault()
+
+
+def _is_for_page(request: Request) -> bool:
+    return asks_for_html(request.headers) and (
+        request.scope["path"] == "/consent"
+        or any(page.matches(request.scope)[0] is Match.FULL for page in pages.ROUTES)
+    )
 
 
 def allow_origins(app: ASGIApp, origins: tuple[str, ...]) -> ASGIApp:

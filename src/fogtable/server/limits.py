@@ -56,6 +56,7 @@ class Limits:
         self._by_address = Allowance(
             "requests from your address", 3 * REQUESTS_PER_SECOND, 3 * BURST
         )
+        self._files = Allowance("requests for files", REQUESTS_PER_SECOND, BURST)
         self._sign_ups = Allowance("sign-ups from your address", per_second=30 / 3600, burst=30)
         self._registrations = Allowance(
             "new clients from your address", REGISTRATIONS / 3600, REGISTRATIONS
@@ -70,6 +71,11 @@ class Limits:
             token = dict(scope["headers"]).get(b"authorization", b"")[len("Bearer") :].strip()
             self._by_caller.spend(hash(token) if token else address, count)
             self._by_address.spend(address, count)
+
+    def count_file(self, scope: Scope) -> None:
+        """Apart from other requests, so that the page which refuses those has its styles."""
+        if self._enabled:
+            self._files.spend(address_of(scope))
 
     def count_by_account(self, scope: Scope, slug: str) -> None:
         """Moves a request from its address's count to its account's, for all limits from now on."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import re
 import secrets
 import time
 import unicodedata
@@ -19,6 +20,8 @@ from fogtable.store.accounts import Member, User
 from fogtable.store.database import SECOND, Conflict, Statement, is_id, new_id, now
 
 MAX_NAME = 64
+MAX_SEARCH = 100
+"""Room for the longest name with its tag."""
 
 _LINE_BREAKING = ("Cc", "Zl", "Zp")
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
@@ -215,7 +218,17 @@ class Directory:
 
     async def search(self, name: str, cursor: str, limit: int) -> MemberPage:
         """The users whose name holds `name`. An empty one finds everybody."""
-        part = checked_text(name.strip(), "name", MAX_NAME)
+        return await self._by_name(checked_text(name.strip(), "name", MAX_NAME), cursor, limit)
+
+    async def look_up(self, text: str, cursor: str, limit: int) -> MemberPage:
+        """As `search`, after those whom the site shows so: "Ada #3fa9", "solver bot" or a slug."""
+        text = checked_text(text.strip(), "name", MAX_SEARCH)
+        named, next_cursor = await self._by_name(text, cursor, limit)
+        shown = None if cursor else _as_shown(text)
+        meant = await self._store.accounts.tagged(*shown, limit) if shown else []
+        return MemberPage(list(dict.fromkeys([*meant, *named])), next_cursor)
+
+    async def _by_name(self, part: str, cursor: str, limit: int) -> MemberPage:
         after = await self._last_found(cursor, part) if cursor else None
         found = await self._store.accounts.search(part, after, limit + 1)
         return MemberPage(found[:limit], found[limit - 1].user.slug if len(found) > limit else None)
@@ -236,6 +249,17 @@ class Directory:
         if user is None or folded(part) not in folded(user.name):
             raise malformed("cursor must be the next_cursor of an earlier page.")
         return user
+
+
+def _as_shown(text: str) -> tuple[str, str] | None:
+    """Part of a name and the start of a slug, if the text has a slug, a tag or a bot's mark."""
+    if found := re.fullmatch(r"[Uu]_(\S+)", text):
+        return "", f"u_{found[1]}"
+    if found := re.fullmatch("(.*)#([0-9a-f]{4})", folded(text)):
+        return found[1], f"u_{found[2]}"
+    if found := re.fullmatch("(.+) bot", folded(text)):
+        return found[1], house_bot("").slug
+    return None
 
 
 def player_of(user: User) -> PublicUser:

@@ -45,8 +45,14 @@ class AccountStore:
         if after:
             name = _folded(after.name)
             last = (int(not name.startswith(wanted)), name, after.slug)
-        rows = await self._database.fetch(sql, wanted, *last, limit)
-        return [Member(User(row[0], row[1], row[2]), row[3]) for row in rows]
+        return _members(await self._database.fetch(sql, wanted, *last, limit))
+
+    async def tagged(self, part: str, slug_start: str, limit: int) -> list[Member]:
+        """Those whose name holds `part` and whose slug begins so. No disabled user is found."""
+        sql = """SELECT slug, name, role, created_at FROM users
+            WHERE substr(slug, 1, length($2)) = $2 AND "position"(folded, $1) > 0 AND disabled = 0
+            ORDER BY slug LIMIT $3"""
+        return _members(await self._database.fetch(sql, _folded(part), slug_start, limit))
 
     async def namesakes(self, slugs: Collection[str]) -> set[str]:
         """Those of these users whose name somebody else has too."""
@@ -95,6 +101,10 @@ class AccountStore:
 def _folded(name: str) -> bytes:
     """Both databases order bytes alike, in every locale."""
     return folded(name).encode()
+
+
+def _members(rows: Sequence[Sequence[Any]]) -> list[Member]:
+    return [Member(User(row[0], row[1], row[2]), row[3]) for row in rows]
 
 
 def _user(rows: Sequence[Sequence[Any]]) -> User | None:

@@ -16,13 +16,15 @@ from fogtable.core.english import count
 from fogtable.core.errors import Rejected
 from fogtable.core.registry import games, leaderboards
 from fogtable.server.http import Caller, anonymous, with_retry_after
-from fogtable.service.accounts import MAX_NAME
+from fogtable.service.accounts import MAX_NAME, MAX_SEARCH
 from fogtable.site.parts import MEDIA_TYPES, environment, static_files
+
+FILES = "/site/files/"
 
 
 def asset_url(name: str) -> str:
     """The address changes with any file's content, so a browser may keep what it has forever."""
-    return f"/site/files/{_edition()}/{name}"
+    return f"{FILES}{_edition()}/{name}"
 
 
 async def asset(caller: Caller, edition: str, name: str) -> Response:
@@ -100,7 +102,7 @@ def apology(error: Rejected, path: str) -> Apology:
         case "rate_limited":
             wait = count(error.details.get("retry_after", 1), "second")
             return Apology("Not so fast", f"The server is being asked for too much. Wait {wait}.")
-        case "unavailable":
+        case "unavailable" | "outdated":
             text = "The server cannot reach its games just now. Reload the page in a moment."
             return Apology("Back soon", text)
     return Apology("That did not work", error.message)
@@ -118,7 +120,11 @@ _HEADERS = {
 }
 
 _TEMPLATES = environment(
-    asset=asset_url, all_games=games, leaderboards=leaderboards, max_name=MAX_NAME
+    asset=asset_url,
+    all_games=games,
+    leaderboards=leaderboards,
+    max_name=MAX_NAME,
+    max_search=MAX_SEARCH,
 )
 
 
@@ -139,6 +145,11 @@ def error_page(caller: Caller, error: Rejected) -> Response:
     words = apology(error, caller.request.scope["path"])
     response = page(caller, "error.html", error.status, code=error.status, apology=words)
     return with_retry_after(response, error)
+
+
+def fault_page(caller: Caller) -> Response:
+    text = "The server failed, and has written the fault in its log. Try again in a while."
+    return page(caller, "error.html", 500, code=500, apology=Apology("Something broke", text))
 
 
 PageView = Callable[..., Awaitable[Response]]

@@ -40,10 +40,16 @@ def form_page(
         form_token=caller.node.signup.form_token(),
         min_seconds=MIN_AGE / SECOND,
         name=name[:MAX_NAME],
-        error=error,
+        notice=error and _notice(error),
         **values,
     )
     return _unstored(with_retry_after(response, error) if error else response)
+
+
+def _notice(error: Rejected) -> str:
+    if error.code in ("unavailable", "outdated"):  # their own words are for programs and admins
+        return "The server cannot reach its accounts just now. Send the form again in a moment."
+    return error.message[0].upper() + error.message[1:]
 
 
 def read_fields(body: bytes) -> dict[str, str]:
