@@ -22,6 +22,7 @@ from benchmarks._load import fetch, per_cpu_second, play, tokens_for
 from fogtable.service.accounts import Directory
 from fogtable.service.lists import PAGE_SIZE, STATUSES, Lists, read_filter
 from fogtable.store import is_postgres, open_store
+from fogtable.store.lists import Filter
 from fogtable.store.postgres_connect import connect
 from fogtable.store.transfer import copy_to_postgres
 from tests.postgres import Postgres
@@ -34,6 +35,7 @@ PAGES = {
     "lobby, cached": "/",
     "leaderboard": "/leaderboards/beginner",
     "search": "/users?name=GREAT",
+    "results": "/games?status=finished",
     "filtered games": f"/games?player={REGULAR.slug}&status=finished&bots=false",
 }
 SEARCHES = ["", "player", "LAY", "e", "вЕЛИК", "00777", "player 00777 в", "zebra", "player 0x"]
@@ -57,6 +59,10 @@ def filters(store, size):
             label = f"kind={kind} status={status} player={user and user.slug} bots={bots}"
             yield label, partial(lists.games, wanted)
             yield f"{label}, from the oldest", partial(lists.newer_games, wanted, "0-g_0")
+    for kind, bots in product([None, "minesweeper", "spy_alley"], [True, False]):
+        wanted, label = Filter(kind, bots=bots, results=True), f"results kind={kind} bots={bots}"
+        yield label, partial(lists.games, wanted)
+        yield f"{label}, from the oldest", partial(lists.newer_games, wanted, "0-g_0")
 
 
 def searches(store, size):

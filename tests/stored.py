@@ -19,9 +19,10 @@ def begun(player, time, kind="minesweeper"):
     return [first._replace(table=first.table._replace(due_at=None))]
 
 
-def resigned(player, time):
-    (first,) = begun(player, time)
-    return [first, lifecycle.end(first, _user(player), time)]
+def resigned(player, time, kind="minesweeper", after=0):
+    """At a table that is not full, that is to leave it."""
+    (first,) = begun(player, time, kind)
+    return [first, lifecycle.end(first, _user(player), time + after)]
 
 
 def _user(player):

@@ -46,7 +46,7 @@ def history(chance):
     )
     versions = [lay_table(host, TableRequest(**terms), time)]
     for _ in range(chance.randrange(4)):
-        last = versions[-1]
+        last, time = versions[-1], time + time * 7 % 9  # so that games overtake each other
         if last.table.status == "waiting" and chance.random() < 0.6:
             step = lifecycle.join(last, BOB, time)
         elif last.table.status == "playing" and last.table.size == 1 and chance.random() < 0.5:
@@ -99,15 +99,20 @@ async def test_every_filter_lists_what_it_says(store):
     await check_every_filter(store, tables)
 
 
-async def test_older_and_newer_pages_retrace_each_other_through_equal_times(store):
-    tables, lists = await add_games(store), Lists(store)
-    pages = [await lists.games(Filter(), limit=7)]
+async def every_page(lists, wanted):
+    """Their tables. The way back must give the same pages."""
+    pages = [await lists.games(wanted, limit=7)]
     while pages[-1].older:
-        pages.append(await lists.games(Filter(), pages[-1].older, 7))
-    assert [table for page in pages for table in page.tables] == tables
+        pages.append(await lists.games(wanted, pages[-1].older, 7))
     assert pages[0].newer is None
     for newer, older in pairwise(pages):
-        assert await lists.newer_games(Filter(), older.newer, 7) == newer
+        assert await lists.newer_games(wanted, older.newer, 7) == newer
+    return [table for page in pages for table in page.tables]
+
+
+async def test_older_and_newer_pages_retrace_each_other_through_equal_times(store):
+    tables = await add_games(store)
+    assert await every_page(Lists(store), Filter()) == tables
 
 
 async def test_games_stored_before_the_filters_are_filtered_alike(store):
@@ -120,6 +125,25 @@ async def test_games_stored_before_the_filters_are_filtered_alike(store):
     ]
     await store.write(*(Statement(sql, ()) for sql in [*forget, *refills]))
     await check_every_filter(store, tables)
+
+
+async def test_results_are_paged_by_when_they_ended_also_after_an_upgrade(store):
+    tables, lists = await add_games(store), Lists(store)
+    over = [table for table in tables if table.outcome]
+    results = [table for table in over if len(table.seats) == table.size]
+    assert len(results) < len(over)
+    results.sort(key=lambda table: (table.finished_at, table.public_id), reverse=True)
+    (script,) = (each for each in database.migrations() if "listed_results" in each)
+    (refill,) = (each for each in script.split(";") if each.strip().startswith("UPDATE"))
+    for upgrade in ([], ["UPDATE matches SET unplayed = 0", refill]):
+        for sql in upgrade:
+            await store.write(Statement(sql, ()))
+        for kind, bots in product([None, "spy_alley"], [True, False]):
+            assert await every_page(lists, Filter(kind, bots=bots, results=True)) == [
+                table
+                for table in results
+                if kind in (None, table.kind) and (bots or not table.is_bots_only)
+            ]
 
 
 async def search(store, part, limit=100):
@@ -151,3 +175,22 @@ async def test_a_disabled_user_is_not_found_but_is_still_a_namesake(store):
     assert await directory.namesakes(slugs) == set(slugs[:2])
     await accounts.set_disabled(slugs[1], False)
     assert len(await search(store, "DA")) == 3
+
+
+async def test_a_player_is_looked_up_as_the_site_shows_them(store):
+    ada, twin = User("u_3fa9000000000001", "Ada"), User("u_77c0000000000002", "ADA")
+    long, mimic = User("u_3fa9000000000003", "x" * 64), User("u_0000000000000004", "Ada #3fa9")
+    await store.write(*map(store.accounts.add, (ada, twin, long, mimic, BOT)))
+    for text, expected in {
+        " Ada #3fa9\n": [ada, mimic],
+        "\u2068ada\u2069#77C0": [twin],
+        "#3fa9": [ada, long, mimic],
+        f"{long.name} #3fa9": [long],
+        f"  {twin.slug} ": [twin],
+        BOT.slug: [BOT],
+        "random bot": [BOT],
+        "Ada bot": [],
+        "u_%": [],
+    }.items():
+        members, _ = await Directory(store).look_up(text, "", 9)
+        assert [member.user for member in members] == expected, text

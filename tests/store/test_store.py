@@ -9,6 +9,7 @@ from fogtable.service.lifecycle import TableRequest, lay_table
 from fogtable.store import database, open_store
 from fogtable.store.accounts import User
 from fogtable.store.database import Conflict, Statement
+from fogtable.store.lists import Filter
 from fogtable.store.matches import Receipt, Saved
 from fogtable.store.standings import Standing
 from fogtable.store.table import LogEntry
@@ -95,7 +96,8 @@ async def test_a_finished_game_is_no_longer_running_or_due(store):
     assert await store.matches.due(["chess 1", "minesweeper 2"], 9, database.now()) == []
     assert await store.matches.count_running(ADA.slug, RULES) == 2
     assert await store.matches.count_running(ADA.slug, ["minesweeper 2"]) == 0
-    assert [each.public_id for each in await store.lists.last_finished(9)] == [table.public_id]
+    results = await store.lists.older(Filter(results=True), None, 9)
+    assert [each.public_id for each in results] == [table.public_id]
 
 
 async def test_a_demo_slot_holds_one_running_game_and_old_demos_are_forgotten_whole(store):

@@ -112,6 +112,11 @@ class Position(NamedTuple):
         move = Move("forfeit", seat, events=events, cause=cause)
         return self._replace(state=state, outcome=outcome), move
 
+    def is_out(self, seat: int) -> bool:
+        """Whether the game goes on without the seat. Only then has it nothing to forfeit."""
+        _, move = self.forfeit(seat, "resigned")
+        return move is None and not self.outcome
+
     def halt(self, cause: str) -> tuple["Position", Move | None]:
         """Stops the game with no winner."""
         if self.outcome:

@@ -26,7 +26,7 @@ def briefing(snapshot: Snapshot, slug: str | None) -> str:
         lines.append(_result(table.outcome, seat))
     elif seat != table.to_move:
         lines.append(f"Not yet: seat {table.to_move} is to move.")
-        if seat and _is_out(snapshot, seat):
+        if seat and snapshot.position.is_out(seat):
             lines.append(
                 "You are out." + " The review comes when the others finish." * has_grader(game)
             )
@@ -53,12 +53,6 @@ def status_for(seat: int | None, status: str, outcome: Json | None) -> str:
     if not winner:
         return "ended with no winner"
     return "won" if winner == seat else "lost" if seat else f"won by seat {winner}"
-
-
-def _is_out(snapshot: Snapshot, seat: int) -> bool:
-    """Only a seat that is already out has nothing to forfeit."""
-    _, move = snapshot.position.forfeit(seat, "resigned")
-    return move is None
 
 
 def _result(outcome: Json, seat: int | None) -> str:

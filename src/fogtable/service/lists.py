@@ -56,25 +56,22 @@ class Lists:
     async def games(self, wanted: Filter, cursor: str = "", limit: int = PAGE_SIZE) -> GamePage:
         """The newest games, or those that are older than the cursor."""
         tables = await self._lists.older(wanted, _read(cursor) if cursor else None, limit + 1)
-        newer = _cursor(tables[0]) if cursor and tables else cursor or None
-        older = _cursor(tables[limit - 1]) if len(tables) > limit else None
+        newer = _cursor(wanted, tables[0]) if cursor and tables else cursor or None
+        older = _cursor(wanted, tables[limit - 1]) if len(tables) > limit else None
         return GamePage(tables[:limit], newer, older)
 
     async def newer_games(self, wanted: Filter, cursor: str, limit: int = PAGE_SIZE) -> GamePage:
         """The page before the cursor. Near the top that is the first page, which is full."""
         tables = await self._lists.newer(wanted, _read(cursor), limit + 1)
-        return await self.games(wanted, _cursor(tables[-1]) if len(tables) > limit else "", limit)
+        top = _cursor(wanted, tables[-1]) if len(tables) > limit else ""
+        return await self.games(wanted, top, limit)
 
     async def games_of(self, user: User, cursor: str = "", limit: int = PAGE_SIZE) -> Json:
         return (await self.games(Filter(player=user.slug), cursor, limit)).to_json()
 
-    async def results(self, limit: int = PAGE_SIZE) -> list[Table]:
-        """The games that finished last."""
-        return await self._lists.last_finished(limit)
 
-
-def _cursor(table: Table) -> str:
-    return f"{table.created_at}-{table.public_id}"
+def _cursor(wanted: Filter, table: Table) -> str:
+    return f"{wanted.time_of(table)}-{table.public_id}"
 
 
 def _read(cursor: str) -> Bookmark:

@@ -18,12 +18,18 @@ class Filter(NamedTuple):
     """Whether to list the games between house bots alone."""
     wins: bool = False
     """Only the games that `player` won, in place of `statuses`."""
+    results: bool = False
+    """Only the games that began and are over, in place of `statuses`. It takes no `player`."""
+
+    def time_of(self, table: Table) -> int:
+        """What the list is sorted by: when a result came, or else when the table was made."""
+        return (self.results and table.finished_at) or table.created_at
 
 
 class Bookmark(NamedTuple):
-    """Where a game stands in every list."""
+    """Where a game stands in a list."""
 
-    created_at: int
+    time: int
     public_id: str
 
 
@@ -36,16 +42,11 @@ class ListStore:
 
     async def older(self, wanted: Filter, than: Bookmark | None, limit: int) -> list[Table]:
         """Newest first."""
-        return await self._beyond(wanted, than or _TOP, "<", "created_at DESC, id DESC", limit)
+        return await self._beyond(wanted, than or _TOP, "<", "at DESC, id DESC", limit)
 
     async def newer(self, wanted: Filter, than: Bookmark, limit: int) -> list[Table]:
         """Oldest first."""
-        return await self._beyond(wanted, than, ">", "created_at, id", limit)
-
-    async def last_finished(self, limit: int) -> list[Table]:
-        sql = """SELECT facts FROM matches WHERE finished_at IS NOT NULL
-            ORDER BY finished_at DESC LIMIT $1"""
-        return _tables(await self._fetch(sql, limit))
+        return await self._beyond(wanted, than, ">", "at, id", limit)
 
     async def _beyond(
         self, wanted: Filter, place: Bookmark, sign: str, order: str, limit: int
@@ -55,9 +56,12 @@ class ListStore:
         given = {column: value for column, value in columns.items() if value}
         equal = "".join(f" AND {column} = ${number}" for number, column in enumerate(given, 3))
         stages = ["won = 1"] if wanted.wins else [f"status = '{each}'" for each in wanted.statuses]
+        time = "created_at"
+        if wanted.results:
+            time, stages = "finished_at", ["finished_at IS NOT NULL AND unplayed = 0"]
         ranges = (
-            f"""SELECT created_at, {key} AS id FROM {source} WHERE {stage}
-            AND bots_only = {bots_only}{equal} AND (created_at, {key}) {sign} ($1, $2)"""
+            f"""SELECT {time} AS at, {key} AS id FROM {source} WHERE {stage}
+            AND bots_only = {bots_only}{equal} AND ({time}, {key}) {sign} ($1, $2)"""
             for stage, bots_only in product(stages, [0, 1] if wanted.bots else [0])
         )
         sql = f"""SELECT (SELECT facts FROM matches WHERE id = listed.id)

@@ -180,8 +180,10 @@ def _insert_entries(count: int) -> str:
 def _relist(before: Table, table: Table) -> list[Statement]:
     """Keeps what lists filter by in step with the facts."""
     public_id, status = table.public_id, table.status
-    sql = "UPDATE matches SET status = $2, finished_at = $3, bots_only = $4 WHERE id = $1"
-    mark = Statement(sql, (public_id, status, table.finished_at, int(table.is_bots_only)))
+    sql = """UPDATE matches SET status = $2, finished_at = $3, bots_only = $4, unplayed = $5
+        WHERE id = $1"""
+    flags = (int(table.is_bots_only), int(status == "ended" and len(table.seats) < table.size))
+    mark = Statement(sql, (public_id, status, table.finished_at, *flags))
     if table.seats != before.seats:
         vacate = Statement("DELETE FROM seats WHERE match_id = $1", (public_id,))
         return [mark, vacate, *_seat(table)]

@@ -73,6 +73,26 @@ def test_a_name_leads_to_a_players_standing_and_their_one_win(site, page):
     expect(page.get_by_text("Nobody has such a name")).to_be_visible()
 
 
+def test_search_takes_the_tags_and_ids_that_the_site_shows(site, page):
+    def search(text):
+        page.get_by_role("searchbox").fill(f" {text}  ")
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+
+    page.goto(f"{site.url}/games")
+    for text in (tagged(site.twin), site.twin.slug):
+        search(text)
+        expect(page.locator(".row")).to_have_attribute("href", f"/users/{site.twin.slug}")
+    search(site.win.removeprefix("/games/"))
+    assert page.url == site.url + site.win
+
+
+def test_a_link_to_a_row_of_a_leaderboard_marks_it(site, page):
+    page.goto(f"{site.url}/leaderboards/beginner#{site.ada.slug}")
+    expect(page.locator("tr:target")).to_contain_text(tagged(site.ada))
+    expect(page.locator("tr:target")).to_have_css("outline-style", "solid")
+
+
 def test_filters_hold_through_older_and_newer_pages_without_script(site, new_page):
     page = new_page(java_script_enabled=False)
     page.goto(f"{site.url}/games")

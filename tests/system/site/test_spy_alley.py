@@ -5,8 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from fogtable.games.spy_alley.rules.game_board import StartOfTurn
+from tests.games.spy_alley.tables import whimsical_game
 from tests.playing import plain_move
-from tests.system.site.looking import at_move, play_out
+from tests.system.site.looking import PHONE, at_move, play_out
 from tests.system.site.playing import accusation, act, identity, spy_act, spy_table
 
 NATIONS = ("french", "german", "spanish", "italian", "american", "russian")
@@ -130,3 +132,75 @@ def test_the_button_goes_to_a_losing_accusation_that_was_no_blunder(server, page
     expect(page.locator("#now .reason")).to_contain_text("For all that Ada knew")
     page.locator("#accounts [data-seat='3']").get_by_role("link", name="See the exit").click()
     expect(page.locator("#now")).to_contain_text("Cy resigned.")
+
+
+def test_two_swaps_a_blunder_and_a_resignation_are_told_as_they_were(server, new_page):
+    players = [server.player(name) for name in ("Ada", "Bob", "Cy", "Di", "Ed", "Flo")]
+    path, match = spy_table(players, "told")
+    page, dealt = new_page(**PHONE), [identity(match, seat) for seat in range(1, 7)]
+
+    def play_until(is_reached):
+        while not (match.view().phase == StartOfTurn(match.to_move) and is_reached()):
+            spy_act(players, path, match)
+
+    swaps = []
+    for seat in (2, 3):
+        play_until(lambda: match.to_move == 1)
+        spy_act(players, path, match, accusation(seat, dealt[seat - 1]))
+        choice = {"player_action": "choose_new_spy_identity", "nationality": dealt[seat - 1]}
+        spy_act(players, path, match, choice)
+        swaps.append(match.last_action_id)
+    play_until(lambda: match.view(4).me.move_cards)
+    cards, last_move = match.view(4).me.move_cards, match.last_action_id
+    players[3].post(f"{path}/end")
+    match.resign(4)
+
+    for player, standing in zip(players, ["Live", "Out", "Out", "Out"], strict=False):
+        page.goto(f"{server.url}/users/{player.slug}")
+        expect(page.locator(f".row[href='{path}'] .badge")).to_have_text(standing)
+
+    play_until(lambda: match.to_move == 1)
+    spy_act(players, path, match, accusation(5, dealt[2]))  # her own identity
+    players[5].post(f"{path}/end")
+
+    page.goto(f"{server.url}{path}#{last_move}")
+    account = page.locator("#accounts [data-seat='1']")
+    expect(account).to_contain_text(
+        f"Ada had been the {dealt[0]} spy until move {swaps[0]}, "
+        f"then the {dealt[1]} spy until move {swaps[1]}."
+    )
+    expect(account).to_contain_text(f"So {dealt[2]} was impossible")
+    at_move(page, last_move)
+    expect(page.locator(".scorecard.seat-4 .move-card")).to_have_text(list(map(str, cards)))
+    assert re.search(r"Di rolled \d\. ", page.locator("#moves").text_content())
+    assert "The die showed" not in page.locator("#moves").text_content()
+    heights = page.locator(".space .number").evaluate_all(
+        "numbers => numbers.map(number => number.getBoundingClientRect().height)"
+    )
+    assert (len(heights), min(heights) >= 11) == (33, True)
+
+
+def test_a_missed_win_is_linked_and_the_last_spy_left_is_not_contradicted(server, page):
+    players = [server.player(name) for name in ("Ada", "Bob", "Cy", "Di", "Ed")]
+
+    def watch(number):
+        game, dealt = whimsical_game(number)
+        path, match = spy_table(players[: len(dealt)], game.position.seed)
+        for move in game.record()["moves"]:
+            if move["type"] == "action":
+                spy_act(players, path, match, move["action"])
+            else:
+                players[move["seat"] - 1].post(f"{path}/end")
+        page.goto(server.url + path)
+        return game
+
+    verdicts = [move["verdict"] for move in watch(838).review()["moves"]]
+    missed = verdicts.index("missed_win") + 1
+    told = page.locator("#accounts li li", has_text="missed a win")
+    told.get_by_role("link").first.click()
+    at_move(page, missed)
+    expect(page.locator("#now")).to_contain_text("Missed win")
+
+    account = page.locator(f"#accounts [data-seat='{watch(321).outcome.winner}']")
+    expect(account).to_contain_text(re.compile("held a full set.*only by taking the last loser's"))
+    expect(account).not_to_contain_text("no full")

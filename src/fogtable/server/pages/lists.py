@@ -1,12 +1,15 @@
 """The pages that list games, players and leaderboards."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from pydantic import BaseModel, TypeAdapter
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
+from fogtable.core.errors import Rejected
 from fogtable.core.game import Json
 from fogtable.core.registry import leaderboards
 from fogtable.core.validation import Boolean, read
@@ -14,6 +17,7 @@ from fogtable.server.http import Caller
 from fogtable.server.pages.render import page
 from fogtable.service.accounts import player_of
 from fogtable.service.lists import PAGE_SIZE, read_filter
+from fogtable.service.node import Node
 from fogtable.service.snapshot import summary, timestamp
 from fogtable.store.accounts import User
 from fogtable.store.table import Table
@@ -23,10 +27,12 @@ class ListedGame(NamedTuple):
     game: Json
     at: str
     """The time by which its list is sorted."""
+    is_out: bool = False
+    """Whether the game goes on without the player whose list it is."""
 
     @classmethod
-    def of(cls, table: Table, at: int | None = None) -> "ListedGame":
-        return cls(summary(table), timestamp(at or table.created_at))
+    def of(cls, table: Table, at: int | None = None, is_out: bool = False) -> "ListedGame":
+        return cls(summary(table), timestamp(at or table.created_at), is_out)
 
 
 class Listing(NamedTuple):
@@ -56,7 +62,7 @@ async def list_games(caller: Caller, player: User | None) -> Listing:
     node, query = caller.node, read(_QUERY, dict(caller.request.query_params))
     wins = player is not None and query.status == "wins"
     wanted = read_filter(query.kind, "" if wins else query.status, player, query.bots)
-    wanted = wanted._replace(wins=wins)
+    wanted = wanted._replace(wins=wins, results=not player and query.status == "finished")
     if query.before:
         tables, newer, older = await node.lists.newer_games(wanted, query.before)
     else:
@@ -67,7 +73,19 @@ async def list_games(caller: Caller, player: User | None) -> Listing:
         "bots": "" if query.bots else "false",
     }
     namesakes = await node.directory.namesakes([*seated(tables), *filter(None, [wanted.player])])
-    return Listing(list(map(ListedGame.of, tables)), chosen, newer, older, namesakes)
+    rows = [
+        ListedGame.of(table, wanted.time_of(table), await _is_out(node, table, wanted.player))
+        for table in tables
+    ]
+    return Listing(rows, chosen, newer, older, namesakes)
+
+
+async def _is_out(node: Node, table: Table, slug: str | None) -> bool:
+    """Only the rules know, so this reads the state of a game that others could play on."""
+    if table.status == "playing" and table.size > 1 and (seat := table.seat_of(slug)):
+        with suppress(Rejected):  # its rules may be gone
+            return (await node.history.latest(table.public_id)).position.is_out(seat)
+    return False
 
 
 def seated(tables: Iterable[Table]) -> Iterator[str]:
@@ -82,10 +100,15 @@ async def games(caller: Caller) -> Response:
     return page(caller, "games.html", player=user and player_of(user), **listing._asdict())
 
 
+_GAME_ID = re.compile("[Gg]_[0-9a-f]{16}")
+
+
 async def players(caller: Caller) -> Response:
     directory, query = caller.node.directory, caller.request.query_params
     name, cursor = query.get("name", ""), query.get("cursor", "")
-    members, next_cursor = await directory.search(name, cursor, PAGE_SIZE)
+    if _GAME_ID.fullmatch(name.strip()):
+        return RedirectResponse(f"/games/{name.strip().lower()}", 303)
+    members, next_cursor = await directory.look_up(name, cursor, PAGE_SIZE)
     return page(
         caller,
         "players.html",

@@ -29,6 +29,7 @@ TABLES = 4
 _CANDIDATES = 30
 _FRESH_SECONDS = 0.5
 _IDLE = 120 * SECOND
+_ABANDONED = 600 * SECOND
 _LINGER = 4 * SECOND
 """How long a finished game keeps its board, so that one sees how it ended."""
 
@@ -72,7 +73,7 @@ async def _read(node: Node) -> str:
 
 
 async def _build(node: Node) -> str:
-    results = [each for each in await node.lists.results(2 * RESULTS) if _began(each)]
+    results = (await node.lists.games(Filter(results=True), limit=RESULTS)).tables
     just_over = [table for table in results if now() - (table.finished_at or 0) < _LINGER]
     live, more_live = await _live_games(node, just_over)
     waiting = await node.lists.games(Filter(statuses=["waiting"]), limit=_CANDIDATES)
@@ -81,7 +82,7 @@ async def _build(node: Node) -> str:
         for name in leaderboards()
         for entry in (await node.ratings.leaderboard(name, None, 1))["entries"]
     }
-    results, tables = results[:RESULTS], waiting.tables[:TABLES]
+    tables = waiting.tables[:TABLES]
     named = [*seated([*live, *results, *tables]), *(entry["slug"] for entry in leaders.values())]
     return fill(
         "overview.html",
@@ -110,13 +111,10 @@ async def _live_games(node: Node, just_over: list[Table]) -> tuple[list[Table], 
     return ranked[:BOARDS], _More(sum(not table.outcome for table in ranked[BOARDS:]), has_more)
 
 
-def _began(table: Table) -> bool:
-    return len(table.seats) == table.size
-
-
-def _dullness(table: Table) -> tuple[bool, bool]:
-    """A visitor may think for as long as the clock allows, and still comes before the bots."""
-    return table.is_bots_only, now() - table.updated_at > _IDLE
+def _dullness(table: Table) -> tuple[bool, bool, bool]:
+    """A visitor who thinks for minutes still comes before the bots. One who has gone does not."""
+    silence = now() - table.updated_at
+    return silence > _ABANDONED, table.is_bots_only, silence > _IDLE
 
 
 async def _boards(node: Node, tables: list[Table]) -> list[tuple[Json, Json | None]]:
