@@ -201,6 +201,7 @@ def test_a_missed_win_is_linked_and_the_last_spy_left_is_not_contradicted(server
     at_move(page, missed)
     expect(page.locator("#now")).to_contain_text("Missed win")
 
-    account = page.locator(f"#accounts [data-seat='{watch(321).outcome.winner}']")
+    account = page.locator(f"#accounts [data-seat='{watch(2726).outcome.winner}']")
     expect(account).to_contain_text(re.compile("held a full set.*only by taking the last loser's"))
     expect(account).not_to_contain_text("no full")
+    expect(page.locator("#accounts")).to_contain_text("Cy had bought nothing since the swap at")
