@@ -160,7 +160,7 @@ class Reel:
             summary = self.summary(position)
             loss = "action" in move and self.spared.moves.get(position.last_action_id)
             undone = visible_events(game, loss.events, None) if loss else []
-            story = tell(game, undone or events, self._seats)
+            story = tell(game, undone or events, self._seats, move.get("seat"))
             yield {
                 "version": version,
                 "seat": move.get("seat"),
