@@ -21,7 +21,7 @@ It may also export:
 
 A scene is a stream's frame with `isStep`, `isMistake`, `isWitnessed` (it came live), `grade`,
 `review`, `secrets` and `oddsAt(version)`. At a mistake, or a step that is no move, it also has the
-frame `before`. `site/static/watch/types.d.ts` has the other types.
+frame `before`. `site/static/watch/types.d.ts` has a frame's fields, and the other types.
 """
 
 from collections.abc import Callable, Mapping
