@@ -4,6 +4,9 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
+from fogtable.core.bots import new_bot
+from fogtable.core.chance import Chance, commitment
+from fogtable.core.position import Position
 from fogtable.service import lifecycle
 from fogtable.service.accounts import house_bot
 from fogtable.service.lifecycle import TableRequest, lay_table
@@ -22,6 +25,18 @@ def begun(player, time, kind="minesweeper"):
 def resigned(player, time):
     (first,) = begun(player, time)
     return [first, lifecycle.end(first, _user(player), time)]
+
+
+def played(player, time, bot, deal, **terms):
+    """A whole game with a house bot's moves in every seat. It is not `seeded`, but deals alike."""
+    first = lay_table(_user(player), TableRequest(**{"kind": "minesweeper", **terms}), time)
+    game, config = first.position[:2]
+    table = first.table._replace(seed_commitment=commitment(str(deal)))
+    versions = [first._replace(table=table, position=Position.first(game, config, str(deal)))]
+    movers = [new_bot(game, bot, Chance(str(deal), seat["seat"])) for seat in table.seats]
+    while seat := (last := versions[-1]).table.to_move:
+        versions.append(lifecycle.play(last, movers[seat - 1](last.position.state), seat, time))
+    return versions
 
 
 def _user(player):

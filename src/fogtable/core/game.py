@@ -11,6 +11,7 @@ from typing_extensions import ReadOnly, TypedDict, TypeVar
 
 from fogtable.core.chance import Chance
 from fogtable.core.errors import malformed
+from fogtable.core.lessons import Lessons
 from fogtable.core.picture import Picture
 from fogtable.core.validation import checked_number, read
 
@@ -112,6 +113,8 @@ class Game(ABC, Generic[Config, State, Action, View, Graded]):
     demos: ClassVar[tuple[Lineup, ...]] = ()
     """Tables for `serve --demo`, with a bot in every seat."""
     picture: ClassVar[Picture | None] = None
+    lessons: ClassVar[Lessons] = Lessons()
+    """Its causes of a loss and kinds of mistake, for a player's page."""
     evaluation: ClassVar[type[Any] | None] = None
     """A subclass of `fogtable.Evaluation`: suites, measures and drawings of its own."""
 
@@ -283,6 +286,11 @@ class Game(ABC, Generic[Config, State, Action, View, Graded]):
 
 
 AnyGame = Game[Any, Any, Any, Any, Any]
+
+
+def has_grader(game: AnyGame) -> bool:
+    """Without one a review is empty, and no text may promise it."""
+    return type(game).review is not Game.review
 
 
 def _dump(adapter: TypeAdapter[Any], value: object) -> Json:

@@ -1,6 +1,6 @@
 """A hosted game in words: the game's own text, with what the table adds."""
 
-from fogtable.core.game import AnyGame, Game, Json
+from fogtable.core.game import Json, has_grader
 from fogtable.service.snapshot import Snapshot, timestamp
 
 
@@ -36,11 +36,6 @@ def briefing(snapshot: Snapshot, slug: str | None) -> str:
             f"and send it by {timestamp(table.deadline)}."
         )
     return "\n".join(lines)
-
-
-def has_grader(game: AnyGame) -> bool:
-    """Without one a review is empty, and no text may promise it."""
-    return type(game).review is not Game.review
 
 
 def status_for(seat: int | None, status: str, outcome: Json | None) -> str:

@@ -163,9 +163,14 @@ class Analyses:
             return answer
 
 
-def _encode_match(encode: Callable[[Match], bytes], head: Json, pages: Sequence[bytes]) -> bytes:
+def replayed(head: Json, pages: Sequence[bytes]) -> Match:
+    """A finished game from its `record_head` and `History.moves`. It is work for a worker."""
     moves = (move for page in pages for move in orjson.loads(b"[%b]" % page))
-    return encode(verify({**head, "moves": moves}))
+    return verify({**head, "moves": moves})
+
+
+def _encode_match(encode: Callable[[Match], bytes], head: Json, pages: Sequence[bytes]) -> bytes:
+    return encode(replayed(head, pages))
 
 
 def _encode_review(match: Match) -> bytes:

@@ -13,6 +13,7 @@ from fogtable.runtime.workers import Workers
 from fogtable.service.accounts import MAX_AGE, Accounts, Directory, SignUp
 from fogtable.service.analyses import Analyses
 from fogtable.service.budgets import DAILY_BYTES, Budgets
+from fogtable.service.careers import Careers
 from fogtable.service.feed import Feed
 from fogtable.service.grants import Grants
 from fogtable.service.heartbeat import BEAT_SECONDS
@@ -20,6 +21,7 @@ from fogtable.service.history import History
 from fogtable.service.house import Baselines, Demo, House
 from fogtable.service.lists import Lists
 from fogtable.service.ratings import Ratings, Results
+from fogtable.service.reviews import Reviews
 from fogtable.service.tables import KEPT_FOR, Tables
 from fogtable.store import Store, open_store
 from fogtable.store.database import now
@@ -42,24 +44,26 @@ class Node:
         self.history = History(store, workers)
         self.analyses = Analyses(self.history, workers)
         self.ratings = Ratings(store)
-        self.results = Results(store, self.analyses)
+        self.results = Results(store)
+        self.reviews = Reviews(store, self.history, workers)
+        self.careers = Careers(store, self.reviews)
         self.feed = Feed(store, self.history, workers, self.tasks)
         self.budgets = Budgets(store, daily_bytes if limited else None)
         self.tables = Tables(
-            store, self.history, self.results, self.budgets, workers, limited=limited
+            store, self.history, self.results, self.reviews, self.budgets, workers, limited=limited
         )
 
     def start(self, *, demo: bool, baselines: bool) -> None:
         for fault in faults():
             log.warning("%s", fault)
         house = House(self.store, self.tables, self.tasks)
-        self.tables.observers += [self.feed.publish, house.notice]
+        self.tables.observers += [self.feed.publish, house.notice, self.reviews.notice]
         self.store.database.listen(self._changed_elsewhere)
         self.tasks.repeat("heartbeat", house.beat, BEAT_SECONDS)
         self.tasks.repeat("sweep", house.sweep, 0.25)
         self.tasks.repeat("poll", self.feed.poll, 0.25)
         self.tasks.repeat("tidy", self._tidy, 5)
-        self.tasks.repeat("grades", self.results.catch_up, 5)
+        self.tasks.repeat("reviews", self.reviews.catch_up, 1)
         self.tasks.repeat("budgets", self.budgets.save, 5)
         if demo:
             self.tasks.repeat("demo", Demo(self.store, self.tables).refill, 3)
@@ -94,6 +98,7 @@ async def run_node(
         node = Node(store, workers, form_key, limited=limited, daily_bytes=daily_bytes)
         await node.accounts.add_bots(name for game in games() for name in bot_names(game))
         await node.directory.catch_up()
+        await node.reviews.count_old_games()
         node.start(demo=demo, baselines=baselines)
         try:
             yield node

@@ -1,28 +1,23 @@
-"""What the start, the end and the grades of a rated game do to a standing, and the leaderboards."""
+"""What the start and the end of a rated game do to a standing, and the leaderboards."""
 
-import logging
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple, NotRequired
 
 from openskill.models import PlackettLuce
 from typing_extensions import TypedDict
 
-from fogtable.core.errors import Rejected, is_passing, malformed
+from fogtable.core.errors import Rejected, malformed
 from fogtable.core.game import Json, Outcome
 from fogtable.core.intervals import wilson
 from fogtable.core.registry import leaderboards
 from fogtable.core.validation import quote
 from fogtable.runtime.tasks import Locks
-from fogtable.service.analyses import Analyses
 from fogtable.store import Store
 from fogtable.store.accounts import User
 from fogtable.store.database import Conflict, Statement
-from fogtable.store.standings import RANKED_GAMES, Standing, Ungraded
+from fogtable.store.standings import RANKED_GAMES, Standing
 from fogtable.store.table import Table
-
-log = logging.getLogger(__name__)
 
 _MODEL = PlackettLuce()
 _OPPONENT_SIGMA = 1.0
@@ -73,12 +68,11 @@ def _rated(standing: Standing, result: Finish) -> Standing:
 
 
 class Results:
-    """A result commits with the game's last move. Its blunders are slow, and are added after."""
+    """A result commits with the game's last move. Its blunders are slow: `Reviews` adds them."""
 
-    def __init__(self, store: Store, analyses: Analyses) -> None:
+    def __init__(self, store: Store) -> None:
         self._write = store.write
         self._standings = store.standings
-        self._analyses = analyses
         self._locks = Locks()
 
     async def write(
@@ -88,17 +82,17 @@ class Results:
         more = after.is_at_stake - bool(before and before.is_at_stake)
         if not more:
             return await self._write(*statements)
-        game, seat = _entrant(before or after)
+        table = before or after
+        (entrant,) = (seat for seat in table.seats if not seat["bot"])  # a rated table has one user
+        slug, seat = entrant["slug"], entrant["seat"]
         outcome = Outcome.from_json(after.outcome) if after.leaderboard and after.outcome else None
-        if outcome and after.size == 1:
-            statements = [*statements, self._standings.add_ungraded(game)]
 
         def counted(standing: Standing) -> Standing:
             standing = with_running(standing, more)
             return with_result(standing, Finish(seat, outcome)) if outcome else standing
 
-        async with self._locks[game.slug]:
-            standing = await self._standings.get(game.leaderboard, game.slug)
+        async with self._locks[slug]:
+            standing = await self._standings.get(str(table.leaderboard), slug)
             # No limit on the attempts: each lost race is another of the player's games counted.
             while True:
                 try:
@@ -108,33 +102,6 @@ class Results:
                     stale, standing = standing, await self._standings.get(*standing[:2])
                     if standing == stale:  # the race was for the game itself
                         raise
-
-    async def grade(self, table: Table) -> None:
-        """Adds the blunders of a rated game, if it has just ended. `catch_up` covers a failure."""
-        if table.leaderboard and table.outcome and table.size == 1:
-            await self._grade(_entrant(table)[0])
-
-    async def catch_up(self) -> None:
-        for game in await self._standings.ungraded(limit=20):
-            await self._grade(game)
-
-    async def _grade(self, game: Ungraded) -> None:
-        blunders = graded = 0
-        try:
-            summary = (await self._analyses.review(game.public_id, game.slug)).json()["summary"]
-            blunders, graded = summary["blunders"], summary["graded"]
-        except Exception as error:
-            if is_passing(error) or isinstance(error, OSError):
-                return
-            log.error("%s counts without its blunders: %r", game.public_id, error)
-        with suppress(Conflict, Rejected):
-            await self._write(*self._standings.add_grades(game, blunders, graded))
-
-
-def _entrant(table: Table) -> tuple[Ungraded, int]:
-    """A rated table has one user. Gives whose game it is, and their seat."""
-    (seat,) = (seat for seat in table.seats if not seat["bot"])
-    return Ungraded(table.public_id, str(table.leaderboard), seat["slug"]), seat["seat"]
 
 
 class Entry(TypedDict):
@@ -197,6 +164,12 @@ class Ratings:
                     rank = await self._standings.rank(standing) if standing.is_ranked else None
                     entries[name]["rank"] = rank
         return entries
+
+    async def ahead_of(self, user: User, name: str) -> int:
+        """How many entries of a leaderboard come before the user's, or 0 if they have none."""
+        standing = await self._standings.get(name, user.slug)
+        is_listed = standing.games and not user.disabled
+        return await self._standings.ahead_of(standing) if is_listed else 0
 
 
 def _entry(standing: Standing, user: User) -> Entry:

@@ -37,6 +37,7 @@ from fogtable.service.commands import (
 from fogtable.service.history import History
 from fogtable.service.lifecycle import TableRequest, lay_table
 from fogtable.service.ratings import Results
+from fogtable.service.reviews import Reviews
 from fogtable.service.snapshot import Snapshot, known_rules
 from fogtable.store import Store
 from fogtable.store.accounts import User
@@ -89,6 +90,7 @@ class Tables:
         store: Store,
         history: History,
         results: Results,
+        reviews: Reviews,
         budgets: Budgets,
         workers: Workers,
         *,
@@ -97,6 +99,7 @@ class Tables:
         self._store, self._matches, self._seals = store, store.matches, store.seals
         self._history = history
         self._results = results
+        self._reviews = reviews
         self._budgets = budgets
         self._workers = workers
         self._limited = limited
@@ -181,8 +184,9 @@ class Tables:
             return await self._repeat(receipt, command)
         if not change:
             raise Rejected("unavailable", "This game is too busy. Try again.", retry_after=1)
-        if before.table.is_at_stake:
-            await self._results.grade(change.after.table)
+        table = change.after.table
+        if before.table.is_at_stake and table.outcome and table.size == 1:
+            await self._reviews.hurry(public_id, table.host)  # its standing shows the blunders
         return change
 
     def forget(self, public_id: str) -> None:

@@ -7,6 +7,7 @@ from platformdirs import user_data_path
 
 from fogtable.core.errors import misconfigured
 from fogtable.store.accounts import AccountStore, BudgetStore
+from fogtable.store.careers import CareerStore
 from fogtable.store.database import Database
 from fogtable.store.lists import ListStore
 from fogtable.store.matches import MatchStore, SealStore
@@ -28,6 +29,7 @@ class Store:
         self.lists = ListStore(database)
         self.seals = SealStore(database)
         self.standings = StandingStore(database)
+        self.careers = CareerStore(database)
         self.outages = OutageStore(database)
         self.budgets = BudgetStore(database)
 

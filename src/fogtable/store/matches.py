@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from fogtable.core.game import Json
+from fogtable.store.careers import count_finished
 from fogtable.store.database import Database, Statement, now, placeholders
 from fogtable.store.table import LogEntry, Table
 
@@ -118,6 +119,8 @@ class MatchStore:
         # Apart from the swap, so that an ordinary move touches none of these indexes.
         if table.status != before.status or table.seats != before.seats:
             statements += _relist(before, table)
+        if table.outcome and not before.outcome:
+            statements += count_finished(table)
         return statements
 
     def add_checkpoint(self, saved: Saved) -> Statement:

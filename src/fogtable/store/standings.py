@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from fogtable.store.accounts import User
 from fogtable.store.database import Database, Statement, placeholders
+from fogtable.store.table import Table
 
 _COLUMNS = "leaderboard, slug, games, wins, blunders, graded, mu, sigma, score, running"
 _BANDS = 256
@@ -28,12 +29,6 @@ class Standing(NamedTuple):
     @property
     def is_ranked(self) -> bool:
         return self.games >= RANKED_GAMES
-
-
-class Ungraded(NamedTuple):
-    public_id: str
-    leaderboard: str
-    slug: str
 
 
 class StandingStore:
@@ -67,9 +62,13 @@ class StandingStore:
         rows = await self._fetch(sql, leaderboard, limit, skip)
         return [(Standing(*row[:-2]), User(row[1], row[-2], row[-1])) for row in rows]
 
-    async def ungraded(self, limit: int) -> list[Ungraded]:
-        sql = "SELECT match_id, leaderboard, slug FROM ungraded_games LIMIT $1"
-        return [Ungraded(*row) for row in await self._fetch(sql, limit)]
+    async def ahead_of(self, standing: Standing) -> int:
+        """How many players `best` lists before this one. Unlike `rank`, it counts them all."""
+        sql = """SELECT count(*) FROM standings JOIN users USING (slug)
+            WHERE leaderboard = $1 AND games > 0 AND disabled = 0
+            AND (ranked, score, standings.slug) > ($2, $3, $4)"""
+        place = (int(standing.is_ranked), standing.score, standing.slug)
+        return int((await self._fetch(sql, standing.leaderboard, *place))[0][0])
 
     def update(self, before: Standing, after: Standing) -> list[Statement]:
         """Saves `after`, provided that no game has been counted since `before`."""
@@ -92,17 +91,10 @@ class StandingStore:
                     statements.append(Statement(count, (after.leaderboard, band, more)))
         return statements
 
-    def add_ungraded(self, game: Ungraded) -> Statement:
-        return Statement("INSERT INTO ungraded_games VALUES ($1, $2, $3)", game)
-
-    def add_grades(self, game: Ungraded, blunders: int, graded: int) -> list[Statement]:
-        """Counts a game's blunders, provided that nobody else has."""
-        add = """UPDATE standings SET blunders = blunders + $3, graded = graded + $4
+    def add_grades(self, table: Table, blunders: int, graded: int) -> Statement:
+        sql = """UPDATE standings SET blunders = blunders + $3, graded = graded + $4
             WHERE leaderboard = $1 AND slug = $2"""
-        return [
-            Statement("DELETE FROM ungraded_games WHERE match_id = $1", (game.public_id,), True),
-            Statement(add, (game.leaderboard, game.slug, blunders, graded)),
-        ]
+        return Statement(sql, (table.leaderboard, table.host, blunders, graded))
 
 
 def _band(standing: Standing) -> int:

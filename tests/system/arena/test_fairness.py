@@ -48,7 +48,7 @@ async def test_a_fatal_move_in_a_rated_game_counts_even_if_it_cannot_be_graded_y
         standing = await node.store.standings.get("expert", ada.slug)
         assert (lost.table.status, standing.games, standing.graded) == ("lost", 1, 0)
     await asyncio.sleep(0)
-    await asyncio.gather(node.results.catch_up(), node.results.catch_up())
+    await asyncio.gather(node.reviews.catch_up(), node.reviews.catch_up())
     assert (await node.store.standings.get("expert", ada.slug)).graded == 1
 
 

@@ -11,8 +11,8 @@ from fogtable.service.lifecycle import TableRequest, lay_table
 from fogtable.service.snapshot import known_rules
 from fogtable.store.database import now
 from fogtable.store.lists import Filter
-from fogtable.store.standings import Ungraded
 from tests.nodes import create, reaches, sign_up, start_node
+from tests.stored import resigned, saving
 
 pytestmark = pytest.mark.anyio
 
@@ -64,9 +64,13 @@ async def test_a_game_without_its_rules_is_refused_left_alone_and_takes_no_room(
         assert await node.store.matches.due(known_rules(), 9, now()) == []
         assert await create(node, ada)
 
-        await node.store.write(node.store.standings.add_ungraded(Ungraded(game, "x", ada.slug)))
+        await node.tasks.close()  # or the node's own round could log it too
+        over = [each._replace(table=each.table._replace(**facts)) for each in resigned(ada, 1)]
+        await node.store.write(*saving(node.store, [over]))
         for _ in range(2):
-            await node.results.catch_up()
+            await node.reviews.catch_up()
+        game = over[0].table.public_id
+        assert await node.careers.losses(ada, [game]) == {game: "not_reviewed"}
     assert [game in message for message in caplog.messages] == [True]
 
 

@@ -9,7 +9,7 @@ from fogtable import Rejected
 from fogtable.games.minesweeper.rules.board import find
 from fogtable.service import tables
 from fogtable.service.commands import BatchRequest
-from fogtable.service.ratings import Results
+from fogtable.service.reviews import Reviews
 from fogtable.service.tables import Retry
 from fogtable.store.database import Statement
 from tests.nodes import create, reaches, sign_up, start_node
@@ -21,7 +21,7 @@ FLAG = {"type": "flag", "x": 0, "y": 0}
 
 @pytest.fixture
 async def node(shared_location, monkeypatch):
-    monkeypatch.setattr(Results, "_grade", lambda *_: asyncio.sleep(0))  # spares a worker process
+    monkeypatch.setattr(Reviews, "_lessons", AsyncMock(return_value=None))  # spares a worker
     async with start_node(shared_location) as running:
         yield running
 
@@ -62,10 +62,10 @@ def hold_commits(node):
 async def test_a_mine_counts_though_only_a_fatal_moves_write_fails(node):
     ada, game, mine, safe = await at_a_guess(node)
     retry = Retry.of("key", ada.slug, "open", mine)
-    await node.store.write(Statement("ALTER TABLE ungraded_games RENAME TO away", ()))
-    with pytest.raises(Exception, match="ungraded_games"):
+    await node.store.write(Statement("ALTER TABLE tallies RENAME TO away", ()))
+    with pytest.raises(Exception, match="tallies"):
         await node.tables.act(game, ada, mine, retry)
-    await node.store.write(Statement("ALTER TABLE away RENAME TO ungraded_games", ()))
+    await node.store.write(Statement("ALTER TABLE away RENAME TO tallies", ()))
     with pytest.raises(Rejected, match="game is over"):
         await node.tables.act(game, ada, safe)
     assert (await node.tables.act(game, ada, mine, retry)).table.status == "lost"

@@ -12,6 +12,7 @@ from fogtable.games.minesweeper.evaluation import MinesweeperEvaluation
 from fogtable.games.minesweeper.odds import Budget, OverBudget, exact_odds
 from fogtable.games.minesweeper.picture import PICTURE
 from fogtable.games.minesweeper.review import Review, debrief, review_match, review_text
+from fogtable.games.minesweeper.review.lessons import LESSONS
 from fogtable.games.minesweeper.rules import play
 from fogtable.games.minesweeper.rules.config import PRESETS, Config, MinesweeperConfig, read_config
 from fogtable.games.minesweeper.rules.play import Action, MinesweeperAction, State
@@ -41,6 +42,7 @@ class Minesweeper(Game[Config, State, Action, View, Review]):
     action_type = MinesweeperAction
     view_type = MinesweeperView
     picture = PICTURE
+    lessons = LESSONS
     evaluation = MinesweeperEvaluation
     leaderboards = MappingProxyType({preset: ({"preset": preset}, ()) for preset in PRESETS})
     demos = tuple(

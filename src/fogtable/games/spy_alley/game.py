@@ -15,6 +15,7 @@ from fogtable.core.validation import AS_INTEGER
 from fogtable.games.spy_alley.bots import BOTS
 from fogtable.games.spy_alley.evaluation import SpyAlleyEvaluation
 from fogtable.games.spy_alley.formats.schema import SpyAlleyView
+from fogtable.games.spy_alley.lessons import LESSONS
 from fogtable.games.spy_alley.library import quoted_action_id
 from fogtable.games.spy_alley.picture import PICTURE
 from fogtable.games.spy_alley.review import Review, debrief, review_of, review_text, steps_from
@@ -55,6 +56,7 @@ class SpyAlley(Game[SpyAlleyConfig, State, Action, View, Review]):
     action_key = "player_action"
     requires_last_action_id = True
     picture = PICTURE
+    lessons = LESSONS
     evaluation = SpyAlleyEvaluation
     leaderboards = MappingProxyType({name: ({"players": 4}, bots) for bots, name in _RATED.items()})
     demos = (

@@ -1,21 +1,17 @@
 """Answers put into words, from the caller's side and ending on what to do next."""
 
-from collections import defaultdict
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from typing_extensions import TypedDict
-
 from fogtable.core.english import count
 from fogtable.core.errors import Rejected
-from fogtable.core.game import Json
-from fogtable.core.registry import games
+from fogtable.core.game import Json, has_grader
 from fogtable.server import calls
-from fogtable.server.briefing import briefing, has_grader, status_for
+from fogtable.server.briefing import briefing, status_for
 from fogtable.server.http import Caller
+from fogtable.service.careers import Habit
 from fogtable.service.lifecycle import TURN_SECONDS
-from fogtable.service.lists import MAX_PAGE_SIZE
 from fogtable.service.ratings import Entry
 from fogtable.service.snapshot import Snapshot
 from fogtable.store.accounts import User
@@ -146,45 +142,9 @@ def _next_step(snapshot: Snapshot, slug: str | None) -> str:
     return ""
 
 
-RECENT_GAMES = 10
-_LONGEST_GAME = 2000
-"""In moves. Reviewing several longer ones could outlast a host's patience."""
-
-
-class Example(TypedDict):
-    public_id: str
-    move: int
-    explanation: str
-
-
-class Habit(TypedDict):
-    """One kind of mistake in one kind of game."""
-
-    kind: str
-    mistake: str
-    count: int
-    games: int
-    latest: Example
-
-
 async def stats_of(caller: Caller, user: User) -> ToolResult:
     standings = await caller.node.ratings.of_user(user)
-    examples: defaultdict[tuple[str, str], list[Example]] = defaultdict(list)
-    reviewed = 0
-    async for game, review in _recent_reviews(caller, user):
-        reviewed += 1
-        for name, example in _mistakes(game, review, user):
-            examples[game["kind"], name].append(example)
-    mistakes = [
-        Habit(
-            kind=kind,
-            mistake=name,
-            count=len(made),
-            games=len({each["public_id"] for each in made}),
-            latest=made[0],
-        )
-        for (kind, name), made in sorted(examples.items(), key=lambda item: -len(item[1]))
-    ]
+    reviewed, mistakes = await caller.node.careers.habits(user, caller.name)
     lines = [
         f"Standings. {_SCORE}" if standings else "No standings: no rated game is finished.",
         *(f"- {standing_in_words(*each)}" for each in standings.items()),
@@ -203,42 +163,6 @@ def standing_in_words(leaderboard: str, entry: Entry) -> str:
     if entry["running"]:
         played += f" ({entry['running']} more running, scored as not won so far)"
     return f"{leaderboard}: {rank}, score {entry['score']:.3f}, won {entry['wins']} of {played}."
-
-
-async def _recent_reviews(caller: Caller, user: User) -> AsyncIterator[tuple[Json, Json]]:
-    page = await caller.node.lists.games_of(user, limit=MAX_PAGE_SIZE)
-    graded = {game.kind for game in games() if has_grader(game)}
-    finished = [
-        game
-        for game in page["games"]
-        if game["kind"] in graded
-        and game["outcome"]
-        and 0 < game["last_action_id"] <= _LONGEST_GAME
-    ]
-    for game in finished[:RECENT_GAMES]:
-        try:
-            review = await caller.node.analyses.review(game["public_id"], caller.name)
-        except Rejected as error:
-            if error.code != "unsupported_game":
-                raise
-        else:
-            yield game, review.json()
-
-
-def _mistakes(game: Json, review: Json, user: User) -> Iterator[tuple[str, Example]]:
-    """The user's own, the last first. A review explains a move only if it was a mistake."""
-    seat = next((each["seat"] for each in game["seats"] if each["slug"] == user.slug), None)
-    for number, move in reversed(list(enumerate(review["moves"], 1))):
-        if move.get("seat", seat) != seat:
-            continue
-        if move.get("reckless"):
-            name = "reckless_guess"
-            why = f"It had a risk of {move['risk']:.0%}, and the safest {move['best_risk']:.0%}."
-        elif why := move.get("explanation"):
-            name = move["verdict"]
-        else:
-            continue
-        yield name, Example(public_id=game["public_id"], move=number, explanation=why)
 
 
 def _mistake_in_words(mistake: Habit) -> str:

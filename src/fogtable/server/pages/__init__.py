@@ -2,7 +2,7 @@
 
 from starlette.routing import BaseRoute
 
-from fogtable.server.pages import lists, lobby, render, signup, watch
+from fogtable.server.pages import lists, lobby, player, render, signup, watch
 from fogtable.server.pages.render import (
     MissingPage,
     Page,
@@ -18,10 +18,11 @@ ROUTES: list[BaseRoute] = [
     Page("/games/{public_id}", watch.watch),
     Page("/leaderboards", lists.podiums),
     SharedPage("/leaderboards/{name}", lists.leaderboard, asks_for_html),
+    Page("/leaderboards/{name}/{slug}", player.place),
     SharedPage("/users", lists.players, asks_for_html),
     SharedPage("/users/new", signup.form, does_not_ask_for_json),
     SharedPage("/users", signup.submit, is_browser_form, method="POST"),
-    SharedPage("/users/{slug}", lists.player, does_not_ask_for_json, but="/users/me"),
+    SharedPage("/users/{slug}", player.player, does_not_ask_for_json, but="/users/me"),
     Page("/favicon.ico", render.favicon),
     # What is under /site serves the pages' own scripts, and may change with any release.
     Page("/site/files/{edition}/{name:path}", render.asset),

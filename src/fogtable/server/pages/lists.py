@@ -97,20 +97,8 @@ async def players(caller: Caller) -> Response:
     )
 
 
-async def player(caller: Caller, slug: str) -> Response:
-    user = await caller.node.accounts.find(slug)
-    return page(
-        caller,
-        "player.html",
-        player=player_of(user),
-        disabled=user.disabled,
-        standings=await caller.node.ratings.of_user(user),
-        **(await list_games(caller, user))._asdict(),
-    )
-
-
 _PODIUM = 3
-_RANKS_PER_PAGE = 50
+RANKS_PER_PAGE = 50
 
 
 async def podiums(caller: Caller) -> Response:
@@ -125,7 +113,7 @@ async def podiums(caller: Caller) -> Response:
 
 async def leaderboard(caller: Caller, name: str) -> Response:
     node, cursor = caller.node, caller.request.query_params.get("cursor")
-    found = await node.ratings.leaderboard(name, cursor, _RANKS_PER_PAGE)
+    found = await node.ratings.leaderboard(name, cursor, RANKS_PER_PAGE)
     skipped = int(cursor or 0)
     rules = leaderboards()[name]
     config, bots = rules.leaderboards[name]
@@ -142,7 +130,7 @@ async def leaderboard(caller: Caller, name: str) -> Response:
         rules=rules,
         bots=bots,
         terms=json.dumps(terms),
-        previous_cursor=str(max(skipped - _RANKS_PER_PAGE, 0)) if skipped else None,
+        previous_cursor=str(max(skipped - RANKS_PER_PAGE, 0)) if skipped else None,
         namesakes=await node.directory.namesakes(entry["slug"] for entry in found["entries"]),
         **found,
     )
