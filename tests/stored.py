@@ -22,8 +22,8 @@ def begun(player, time, kind="minesweeper"):
     return [first._replace(table=first.table._replace(due_at=None))]
 
 
-def resigned(player, time):
-    (first,) = begun(player, time)
+def resigned(player, time, kind="minesweeper"):
+    (first,) = begun(player, time, kind)
     return [first, lifecycle.end(first, _user(player), time)]
 
 
@@ -51,14 +51,19 @@ def saving(store, games):
             yield from store.matches.update(before.table, after.saved(), [after.entry])
 
 
-def store_games(server, games):
-    """Gives their paths."""
+def write_to(server, statements):
+    """Commits what `statements(store)` gives to a running server's database."""
 
     async def write():
         store = await open_store(server.db)
-        await store.write(*saving(store, games))
+        await store.write(*statements(store))
         await store.close()
 
     with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop
         thread.submit(asyncio.run, write()).result()
+
+
+def store_games(server, games):
+    """Gives their paths."""
+    write_to(server, lambda store: saving(store, games))
     return [f"/games/{versions[0].table.public_id}" for versions in games]

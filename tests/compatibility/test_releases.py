@@ -4,7 +4,9 @@ An evaluation run of each format is kept in tests/evals/fixtures.
 """
 
 import json
+import re
 import shutil
+from collections import Counter
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -13,7 +15,7 @@ import pytest
 
 from fogtable import verify
 from tests.playing import cells, frames, plain_move
-from tests.servers import Player, Server, run_command
+from tests.servers import Player, Server, eventually, run_command
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/answers.json"))
 
@@ -53,6 +55,27 @@ def test_records_verify_and_review(release):
         assert len(match.review()["moves"]) == match.last_action_id > 0
 
 
+def assert_on_the_players_page(ada, finished):
+    def reviewed():
+        page = ada.get(f"/users/{ada.slug}").text
+        return "waiting to be reviewed" not in page and page
+
+    def totals(column):
+        cells = re.findall(rf'"{column}"><b.*?<small>(\d+) of (\d+)', page)
+        return [sum(int(cell[part]) for cell in cells) for part in (0, 1)]
+
+    before = ada.get("/users/me").json()["standings"]
+    page, expected = eventually(reviewed), Counter()
+    for game in (game for game in finished if not game["free_seats"]):
+        (seat,) = (each["seat"] for each in game["seats"] if each["slug"] == ada.slug)
+        summary = ada.get(f"/games/{game['public_id']}/review").json()["summary"]
+        own = summary["seats"][seat - 1] if "seats" in summary else summary
+        won = game["outcome"]["winner"] == seat
+        expected.update(wins=won, games=1, blunders=own["blunders"], graded=own["graded"])
+    assert totals("Won") + totals("Blunder rate") == list(expected.values())
+    assert ada.get("/users/me").json()["standings"] == before
+
+
 def test_a_database_opens_whole_and_its_games_go_on(release, location, tmp_path):
     if "://" in location:
         shutil.copy(release / "fogtable.sqlite", tmp_path / "old.db")
@@ -74,6 +97,7 @@ def test_a_database_opens_whole_and_its_games_go_on(release, location, tmp_path)
         games = ada.get(f"/users/{ada.slug}/games").json()["games"]
         over = ada.get("/games", params={"player": ada.slug, "status": "finished", "bots": False})
         assert over.json()["games"] == [game for game in games if game["outcome"]] != []
+        assert_on_the_players_page(ada, over.json()["games"])
         for path in kept["running"]:
             game = ada.game(path)
             action = (

@@ -42,7 +42,8 @@ async def assert_ranked(store, name, users):
     assert {entry["slug"] for entry in entries} == {user.slug for user in users}
     assert entries == sorted(entries, key=lambda entry: (entry["games"] < 30, -entry["score"]))
     scores = [entry["score"] for entry in entries if entry["games"] >= 30]
-    for entry in entries:
+    for place, entry in enumerate(entries):
+        assert await ratings.ahead_of(User(entry["slug"], entry["name"]), name) == place
         ahead = sum(score > entry["score"] for score in scores)
         assert entry["rank"] == (1 + ahead if entry["games"] >= 30 else None)
         assert entry["games_to_rank"] == max(30 - entry["games"], 0)

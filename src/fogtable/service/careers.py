@@ -1,11 +1,13 @@
 """How a player has been doing, from stored results. Every read has a limit, and none reviews."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from typing_extensions import TypedDict
 
-from fogtable.core.registry import leaderboards
+from fogtable.core.bots import bot_names
+from fogtable.core.registry import games, leaderboards
+from fogtable.service.accounts import house_bot
 from fogtable.service.reviews import Reviews
 from fogtable.store import Store
 from fogtable.store.accounts import User
@@ -88,19 +90,26 @@ class Careers:
         short = [public_id for public_id, moves in waiting if 0 < moves <= _HURRIED_MOVES]
         for public_id in short[:RECENT_GAMES]:
             await self._reviews.hurry(public_id, reader)
-        games = [
+        graded = [
             game
             for rated in (True, False)
             for game in await self._careers.last_graded(user.slug, rated, RECENT_GAMES)
         ]
-        return _habits(sorted(games, reverse=True)[:RECENT_GAMES])
+        return _habits(sorted(graded, reverse=True)[:RECENT_GAMES])
+
+    async def bots_of(self, kinds: Collection[str]) -> list[User]:
+        """The house bots that have a record, and play one of these games if any is given."""
+        played = (game for game in games() if game.kind in kinds or not kinds)
+        bots = [*map(house_bot, dict.fromkeys(bot for game in played for bot in bot_names(game)))]
+        known = await self._careers.with_a_record([bot.slug for bot in bots])
+        return [bot for bot in bots if bot.slug in known]
 
     async def waiting(self, user: User) -> int:
         """How many games are not reviewed yet, up to `MOST_WAITING`."""
         return len(dict(await self._careers.waiting(user.slug, MOST_WAITING)))
 
     async def running(self, user: User) -> int:
-        """How many rated games are."""
+        """How many of their rated games are not over."""
         return sum(each.running for each in (await self._standings.of_user(user.slug)).values())
 
     async def losses(self, user: User, public_ids: Sequence[str]) -> dict[str, str | None]:

@@ -21,7 +21,7 @@ from fogtable.service.history import History
 from fogtable.service.house import Baselines, Demo, House
 from fogtable.service.lists import Lists
 from fogtable.service.ratings import Ratings, Results
-from fogtable.service.reviews import Reviews
+from fogtable.service.reviews import REVIEW_SECONDS, Reviews
 from fogtable.service.tables import KEPT_FOR, Tables
 from fogtable.store import Store, open_store
 from fogtable.store.database import now
@@ -63,7 +63,7 @@ class Node:
         self.tasks.repeat("sweep", house.sweep, 0.25)
         self.tasks.repeat("poll", self.feed.poll, 0.25)
         self.tasks.repeat("tidy", self._tidy, 5)
-        self.tasks.repeat("reviews", self.reviews.catch_up, 1)
+        self.tasks.repeat("reviews", self.reviews.catch_up, REVIEW_SECONDS)
         self.tasks.repeat("budgets", self.budgets.save, 5)
         if demo:
             self.tasks.repeat("demo", Demo(self.store, self.tables).refill, 3)

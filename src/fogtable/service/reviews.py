@@ -28,6 +28,8 @@ from fogtable.store.table import Table
 
 log = logging.getLogger(__name__)
 
+REVIEW_SECONDS = 5
+"""How often a node looks at an empty queue."""
 LONGEST_GAME = 20_000
 """In moves. A longer one would keep every other player's games waiting."""
 
@@ -111,9 +113,14 @@ class Reviews:
 
 
 def _study(head: Json, pages: Sequence[bytes]) -> list[Lesson]:
-    match = replayed(head, pages)
+    return lessons_of(replayed(head, pages))
+
+
+def lessons_of(match: Match) -> list[Lesson]:
+    """A finished match's, in seat order."""
     review = orjson.loads(orjson.dumps(match.review()))  # what cannot be stored must fail here
-    return [_lesson(match, review, seat["seat"]) for seat in head["seats"]]
+    seats = match.game.seats(match.position.config)
+    return [_lesson(match, review, seat) for seat in range(1, seats + 1)]
 
 
 def _lesson(match: Match, review: Json, seat: int) -> Lesson:

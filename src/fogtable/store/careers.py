@@ -77,6 +77,12 @@ class CareerStore:
         sql = f"{_TALLIES} AND board IN ({placeholders(len(boards), first=2)})"
         return _tallies(await self._fetch(sql, slug, *boards)) if boards else []
 
+    async def with_a_record(self, slugs: Sequence[str]) -> set[str]:
+        sql = f"""SELECT slug FROM users WHERE slug IN ({placeholders(len(slugs))}) AND coalesce(
+            (SELECT games FROM tallies WHERE slug = users.slug LIMIT 1),
+            (SELECT games FROM standings WHERE slug = users.slug LIMIT 1)) > 0"""
+        return {row[0] for row in await self._fetch(sql, *slugs)} if slugs else set()
+
     async def last_results(self, slug: str, board: str, limit: int) -> Results:
         sql = f"""SELECT match_id, won, cause, blunders, graded FROM results
             WHERE slug = $1 AND board = $2 ORDER BY finished_at DESC LIMIT {limit:d}"""

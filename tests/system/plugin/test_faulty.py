@@ -185,6 +185,13 @@ async def test_no_review_is_promised_of_a_game_that_has_no_grader(upgrade):
         assert "Game over" in ending
         assert "review" not in ending
         assert "last 0 finished games" in await host("user_stats")
+        seats = upgrade.server.http.get(f"/games/{game['public_id']}/state").json()["game"]["seats"]
+        page = upgrade.server.http.get(f"/users/{seats[0]['slug']}").text
+        assert ("of 1 game" in page, "<rect" in page, "Mistakes that" in page) == (
+            True,
+            True,
+            False,
+        )
         assert "game_review" in await host("game_end", **game_in(await host("user_start")))
 
 

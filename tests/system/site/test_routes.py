@@ -57,6 +57,8 @@ def test_the_api_keeps_its_own_routes_whatever_is_accepted(server):
         ("/games/g_0", 404),
         ("/games/%3Cb%3E%00", 404),
         ("/users/u_nobody", 404),
+        ("/users/u_bot-solver?beside=%00", 404),
+        ("/leaderboards/%00/u_bot-solver", 404),
         ("/leaderboards/%3Cb%3E", 404),
         ("/games?kind=%3Cb%3E", 400),
         ("/games?status=x", 400),

@@ -5,18 +5,16 @@ from typing import NamedTuple
 
 from starlette.responses import RedirectResponse, Response
 
-from fogtable.core.bots import bot_names
 from fogtable.core.errors import Rejected
-from fogtable.core.registry import games, leaderboards
+from fogtable.core.registry import leaderboards
 from fogtable.core.validation import quote
 from fogtable.server.http import Caller
 from fogtable.server.pages.lists import RANKS_PER_PAGE, ListedGame, list_games
 from fogtable.server.pages.render import page
-from fogtable.service.accounts import house_bot, player_of
+from fogtable.service.accounts import player_of
 from fogtable.service.careers import BOARDS, MOST_WAITING, Career, Comparison
 from fogtable.site import careers
 from fogtable.store.accounts import User
-from fogtable.store.careers import Terms
 
 _FOUND = 10
 
@@ -51,7 +49,8 @@ async def player(caller: Caller, slug: str) -> Response:
         members, _ = await node.directory.search(name, "", _FOUND)
         others = [member.user for member in members]
     else:
-        others = _bots_of([*rated.boards.values(), *unrated.boards.values()])
+        boards = rated.boards | unrated.boards
+        others = await node.careers.bots_of({terms.kind for terms in boards.values()})
 
     listing = await list_games(caller, user)
     listing.chosen["beside"] = beside if users[1:] else ""
@@ -76,13 +75,6 @@ async def player(caller: Caller, slug: str) -> Response:
         others=[player_of(each) for each in others if each.slug != slug],
         **listing._asdict(),
     )
-
-
-def _bots_of(boards: Sequence[Terms]) -> list[User]:
-    """The house bots that play any of these games, or with none given, any game."""
-    kinds = {terms.kind for terms in boards}
-    played = (game for game in games() if game.kind in kinds or not kinds)
-    return [*map(house_bot, dict.fromkeys(bot for game in played for bot in bot_names(game)))]
 
 
 async def _add_causes(caller: Caller, user: User, rows: Sequence[ListedGame]) -> None:
