@@ -1,4 +1,4 @@
-"""What a player's page costs with ten times the games, by the server's CPU time for one request.
+"""What a player's page costs with ten times the games, by the least CPU time of a request.
 
 Each size has a database of its own, in which two players have that many games each: half rated,
 and all reviewed. The games are copies of twenty real ones. On PostgreSQL its CPU counts too.
@@ -6,29 +6,31 @@ and all reviewed. The games are copies of twenty real ones. On PostgreSQL its CP
 
 import argparse
 import asyncio
-import statistics
+import ctypes
+import time
 from contextlib import ExitStack
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
 
 from benchmarks._crowd import player
-from benchmarks._load import fetch, per_cpu_second
-from benchmarks.growth import HTML, report, settle, wait_until_idle
+from benchmarks.growth import report, settle, wait_until_idle
 from fogtable import new_match
 from fogtable.service.lifecycle import take_seat
 from fogtable.service.reviews import lessons_of
-from fogtable.store import open_store
+from fogtable.store import is_postgres, open_store
 from fogtable.store.database import new_id
+from fogtable.store.postgres_connect import connect
 from fogtable.store.transfer import copy_to_postgres
 from tests.postgres import Postgres
 from tests.servers import Server
 from tests.stored import played
 
-SIZES = (50, 500, 5_000, 50_000)
+SIZES = (50, 100, 500, 1_000, 5_000, 50_000)
+"""Under 50, the list of games and the plots are not yet full, and the page is that much cheaper."""
 PLAYERS = (player(0), player(1))
 PAGES = {
     "alone": f"/users/{PLAYERS[0].slug}",
@@ -52,10 +54,10 @@ def statements(store, games):
         yield store.accounts.add(user)
         for left in reversed(range(games)):  # so that every size ends on the same games
             first, last, lessons = samples[left % len(samples)]
-            time = games - left
-            facts = {"public_id": new_id("g"), "seats": [take_seat(1, user)], "created_at": time}
+            at = games - left
+            facts = {"public_id": new_id("g"), "seats": [take_seat(1, user)], "created_at": at}
             before = first.table._replace(**facts)
-            after = last.table._replace(**facts, finished_at=time)
+            after = last.table._replace(**facts, finished_at=at)
             yield from store.matches.add(first._replace(table=before).saved(), first.entry)
             yield from store.matches.update(
                 before, last._replace(table=after).saved(), [last.entry]
@@ -71,26 +73,48 @@ async def fill(path, games):
     await store.close()
 
 
-def compare(name, databases, database_pids, folder, rounds):
-    def cost(server, path):
-        load = partial(fetch, server.port, [path], 0.5, HTML)
-        return 1 / per_cpu_second([server.process.pid, *database_pids], load)
+def cpu_clock(pid):
+    """psutil counts only in hundredths of a second."""
+    clock = ctypes.c_int()
+    ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock))
+    return partial(time.clock_gettime, clock.value)
 
+
+def cost(server, backends, path):
+    clocks = [cpu_clock(pid) for pid in (server.process.pid, *backends)]
+    began = sum(clock() for clock in clocks)
+    server.http.get(path).raise_for_status()
+    return sum(clock() for clock in clocks) - began
+
+
+async def backends_of(database):
+    if not is_postgres(database):
+        return []
+    connection = await connect(database)
+    rows = await connection.fetch(
+        """SELECT pid FROM pg_stat_activity WHERE datname = current_database()
+        AND backend_type = 'client backend' AND pid != pg_backend_pid()"""
+    )
+    await connection.close()
+    return [pid for (pid,) in rows]
+
+
+def compare(name, databases, folder, rounds):
     with ExitStack() as stack:
         servers = [stack.enter_context(Server(folder, db=database)) for database in databases]
         for server in servers:
             wait_until_idle(psutil.Process(server.process.pid))
+        backends = [asyncio.run(backends_of(server.db)) for server in servers]
         for what, path in PAGES.items():
-            # The first round warms up.
-            _, *rows = ([cost(server, path) for server in servers] for _ in range(1 + rounds))
-            costs = map(statistics.median, zip(*rows, strict=True))
-            for pair, (few, many) in zip(pairwise(costs), pairwise(SIZES), strict=True):
-                report(name, what, *pair, f"{few:,} games against {many:,}")
+            rows = [[*map(partial(cost, path=path), servers, backends)] for _ in range(rounds)]
+            least = dict(zip(SIZES, map(min, zip(*rows, strict=True)), strict=True))
+            for few in (size for size in SIZES if 10 * size in SIZES):
+                report(name, what, least[few], least[10 * few], f"from {few:,} games")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=200)
     rounds = parser.parse_args().rounds
     with TemporaryDirectory(dir=".") as folder, Postgres() as postgres:
         files, urls = [Path(folder, f"{size}.db") for size in SIZES], []
@@ -99,8 +123,8 @@ def main():
             urls.append(postgres.new_database())
             asyncio.run(copy_to_postgres(file, urls[-1]))
             asyncio.run(settle(urls[-1]))
-        compare("SQLite", files, [], folder, rounds)
-        compare("PostgreSQL", urls, [postgres.pid], folder, rounds)
+        compare("SQLite", files, folder, rounds)
+        compare("PostgreSQL", urls, folder, rounds)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ from fogtable.store.table import Table
 log = logging.getLogger(__name__)
 
 REVIEW_SECONDS = 5
-"""How often a node looks at an empty queue."""
+"""How often a node looks at an empty queue, and its longest pause in a full one."""
 LONGEST_GAME = 20_000
 """In moves. A longer one would keep every other player's games waiting."""
 
@@ -65,7 +65,7 @@ class Reviews:
             host, began, self._is_busy = game.table.host, time.monotonic(), False
             await self._review(game, "reviews")
             if self._is_busy:
-                await asyncio.sleep(_REST * (time.monotonic() - began))
+                await asyncio.sleep(min(_REST * (time.monotonic() - began), REVIEW_SECONDS))
 
     async def hurry(self, public_id: str, reader: str) -> None:
         """Reviews a game now, if it waits, in the reader's queue. `catch_up` covers a failure."""
