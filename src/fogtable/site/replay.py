@@ -20,6 +20,8 @@ from fogtable.core.narration import tell
 from fogtable.core.position import Position, visible_events
 from fogtable.core.record import verify
 from fogtable.core.validation import read
+from fogtable.site import captions
+from fogtable.site.luck_free import Spared
 from fogtable.site.parts import (
     MEDIA_TYPES,
     environment,
@@ -34,18 +36,20 @@ def replay_html(record: Json) -> str:
     """Raises `Rejected` for a record that `verify` refuses. Names come from any `seats` in it."""
     match = verify(record)
     _check_length(match)
-    rules, reel, review = match.game, Reel(match, record), match.review()
+    rules, reel = match.game, Reel(match, record)
+    review = reel.spared.review()
     has_rivals = rules.seats(match.position.config) > 1
     saved = {
         "frames": [orjson.Fragment(orjson.dumps(each)) for each in patches(reel.frames())],
         "odds": reel.odds(review) if has_odds(rules) else {},
         "review": review,
-        "secrets": secrets_of(record) if has_rivals else None,
+        "secrets": secrets_of({**record, "moves": reel.moves}) if has_rivals else None,
     }
     bundle = Bundle(rules)
     template = environment(asset=bundle.url).get_template("replay.html")
     return template.render(
         game=reel.summary(match.position),
+        lost_at=min(reel.spared.moves, default=None),
         rules=rules,
         setup=pack(saved),
         text=match.text(None),
@@ -77,14 +81,15 @@ class NamedSeat(TypedDict):
     bot: Annotated[bool, Field(default=False)]
 
 
-class _Timed(TypedDict, total=False):
+class _HostedMove(TypedDict, total=False):
     at: Annotated[str, Field(max_length=64)]
+    version: Annotated[int, Field(ge=2, lt=10**9)]
 
 
 class Hosting(TypedDict):
     """What a record may say beyond the game itself. `verify` does not look at it, so this does."""
 
-    moves: Annotated[list[_Timed], Field(fail_fast=True)]
+    moves: Annotated[list[_HostedMove], Field(fail_fast=True)]
     seats: NotRequired[Annotated[list[NamedSeat], Field(fail_fast=True)]]
     rated: NotRequired[bool]
     seeded: NotRequired[bool]
@@ -119,12 +124,19 @@ class Reel:
     def __init__(self, match: Match, record: Json) -> None:
         game, config, seed = match.position[:3]
         self._game, self._first = game, Position.first(game, config, seed)
-        self._moves = [move.to_json(game) for move in match.moves]
         self._hosting = read_hosting(record)
         self._seats = seat_players(self._hosting, game.seats(config))
+        self.moves: list[Json] = []
+        """Each with its `version`. A server's may have gaps, as for a seat that was taken."""
+        version = 1
+        for move, hosted in zip(match.moves, self._hosting["moves"], strict=True):
+            version = hosted.get("version", version + (move.type != "redeal"))
+            self.moves.append({**move.to_json(game), **hosted, "version": version})
+        self.spared = Spared(match)
 
     def summary(self, position: Position) -> Json:
         """Those fields of the API's `game` that a record can tell."""
+        outcome = position.outcome and (self.spared.lost or position).outcome
         return {
             "kind": self._game.kind,
             "status": "ended" if position.outcome else "playing",
@@ -135,7 +147,7 @@ class Reel:
             "seats": self._seats,
             "free_seats": 0,
             "to_move": position.to_move,
-            "outcome": position.outcome and position.outcome.to_json(),
+            "outcome": outcome and outcome.to_json(),
         }
 
     def frames(self) -> Iterator[Json]:
@@ -145,15 +157,20 @@ class Reel:
             events = visible_events(game, move["events"], None)
             if version == 1:
                 events = [{"type": "game_started"}]
+            summary = self.summary(position)
+            loss = "action" in move and self.spared.moves.get(position.last_action_id)
+            undone = visible_events(game, loss.events, None) if loss else []
+            story = tell(game, undone or events, self._seats, move.get("seat"))
             yield {
                 "version": version,
                 "seat": move.get("seat"),
                 "events": events,
-                "story": tell(game, events, self._seats),
+                "undone": undone,
+                "story": [*story, captions.new_deal(summary)] if loss else story,
                 "comment": move.get("comment"),
-                "game": self.summary(position)
-                | {"updated_at": move.get("at")}
-                | game.dump_view(view),
+                "game": summary
+                | game.dump_view(view)
+                | {"updated_at": move.get("at"), "version": move["version"]},
                 **({} if game.picture else in_words(game, view)),
             }
 
@@ -179,12 +196,12 @@ class Reel:
 
     def _steps(self) -> Iterator[tuple[Position, Json]]:
         """Each position, and the move that led to it. A new deal shows nothing: it is left out."""
-        position, times = self._first, self._hosting["moves"]
-        yield position, {"events": [], **(times[0] if times else {})}
-        for move, time in zip(self._moves, times, strict=True):
+        position, began = self._first, self.moves[0].get("at") if self.moves else None
+        yield position, {"events": [], "at": began, "version": 1}
+        for move in self.moves:
             position, _ = position.redo(move)
             if move["type"] != "redeal":
-                yield position, {**move, **time}
+                yield position, move
 
 
 Patch = list[Any] | dict[str, Any]

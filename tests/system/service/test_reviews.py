@@ -60,10 +60,11 @@ def added_up(games):
 async def test_two_nodes_count_an_earlier_releases_games_once(location, workers, monkeypatch):
     unrated = [played(ADA, n + 1, ("random", "safest")[n % 2], n) for n in range(7)]
     graded, owed = (played(ADA, 9 + n, "random", n, rated=True) for n in range(2))
-    scripts = database.migrations()
-    before = next(at for at, script in enumerate(scripts) if "unreviewed_games" in script)
+    # Its script is put last, so that today's statements can fill the tables that it meets.
+    scripts = sorted(database.migrations(), key=lambda script: "unreviewed_games" in script)
+    monkeypatch.setattr(database, "migrations", lambda: scripts)
     with monkeypatch.context() as earlier:
-        earlier.setattr(database, "migrations", lambda: scripts[:before])
+        earlier.setattr(database, "migrations", lambda: scripts[:-1])
         earlier.setattr("fogtable.store.matches.count_finished", lambda table: [])
         old, none = await open_store(location), Standing("beginner", ADA.slug)
         owe = "INSERT INTO ungraded_games VALUES ($1, 'beginner', 'u_ada')"

@@ -189,4 +189,4 @@ def test_a_standing_leads_to_the_page_that_its_player_is_on(site, page):
         page.goto(f"{site.server.url}/users/{slug}")
         follow(page, page.locator(".standing"))
         assert page.url == f"{site.server.url}/leaderboards/expert{query}#{slug}"
-        expect(page.locator(f".ranking a[href='/users/{slug}']")).to_be_visible()
+        expect(page.locator(".ranking :target")).to_contain_text(users[number].name)

@@ -46,7 +46,7 @@ async def player(caller: Caller, slug: str) -> Response:
         await node.careers.compare(users, is_rated, board) for is_rated in (True, False)
     ]
     if name:
-        members, _ = await node.directory.search(name, "", _FOUND)
+        members, _ = await node.directory.look_up(name, "", _FOUND)
         others = [member.user for member in members]
     else:
         boards = rated.boards | unrated.boards

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from fogtable.core.english import percent
 from fogtable.core.lessons import Cause, Lessons, explained
-from fogtable.games.minesweeper.review.report import Grade, Review, percent
+from fogtable.games.minesweeper.review.report import Grade, Review
 
 if TYPE_CHECKING:
     from fogtable.core.match import Match
