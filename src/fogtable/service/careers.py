@@ -14,7 +14,7 @@ from fogtable.store.accounts import User
 from fogtable.store.careers import GradedGame, Results, Tally, Terms
 
 BOARDS = 12
-PLOTTED_GAMES = 500
+PLOTTED_GAMES = 250
 RECENT_GAMES = 10
 MOST_WAITING = 100
 _HURRIED_MOVES = 2000
