@@ -4,6 +4,9 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
+from fogtable.core.bots import new_bot
+from fogtable.core.chance import Chance, commitment
+from fogtable.core.position import Position
 from fogtable.service import lifecycle
 from fogtable.service.accounts import house_bot
 from fogtable.service.lifecycle import TableRequest, lay_table
@@ -25,6 +28,18 @@ def resigned(player, time, kind="minesweeper", after=0):
     return [first, lifecycle.end(first, _user(player), time + after)]
 
 
+def played(player, time, bot, deal, **terms):
+    """A whole game with a house bot's moves in every seat. It is not `seeded`, but deals alike."""
+    first = lay_table(_user(player), TableRequest(**{"kind": "minesweeper", **terms}), time)
+    game, config = first.position[:2]
+    table = first.table._replace(seed_commitment=commitment(str(deal)))
+    versions = [first._replace(table=table, position=Position.first(game, config, str(deal)))]
+    movers = [new_bot(game, bot, Chance(str(deal), seat["seat"])) for seat in table.seats]
+    while seat := (last := versions[-1]).table.to_move:
+        versions.append(lifecycle.play(last, movers[seat - 1](last.position.state), seat, time))
+    return versions
+
+
 def _user(player):
     return player if isinstance(player, User) else User(player.slug, player.name)
 
@@ -37,14 +52,19 @@ def saving(store, games):
             yield from store.matches.update(before.table, after.saved(), [after.entry])
 
 
-def store_games(server, games):
-    """Gives their paths."""
+def write_to(server, statements):
+    """Commits what `statements(store)` gives to a running server's database."""
 
     async def write():
         store = await open_store(server.db)
-        await store.write(*saving(store, games))
+        await store.write(*statements(store))
         await store.close()
 
     with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop
         thread.submit(asyncio.run, write()).result()
+
+
+def store_games(server, games):
+    """Gives their paths."""
+    write_to(server, lambda store: saving(store, games))
     return [f"/games/{versions[0].table.public_id}" for versions in games]
