@@ -41,7 +41,7 @@ def test_it_plays_a_closure_inside_a_running_loop_and_gives_the_summary(tmp_path
     assert evaluate(opener(), seed=1) == summary
 
 
-def test_the_manuals_example_runs_and_a_resume_writes_its_replays_anew(tmp_path, monkeypatch, capsys):
+def test_the_manuals_example_runs_and_renews_its_replays(tmp_path, monkeypatch, capsys):
     (example,) = blocks("docs/evaluation.md", "python")
     monkeypatch.chdir(tmp_path)
     exec(example, {})
