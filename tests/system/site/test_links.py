@@ -23,7 +23,8 @@ def restart_a_minute_later(server, player, path):
 
 
 def go_to(page, end):
-    page.evaluate("end => { location.hash = end }", end)
+    """At the worst moment: the page is just about to write the address of the step on show."""
+    page.evaluate("end => { location.hash = end; history.replaceState(null, '', '#') }", end)
 
 
 def test_links_reach_their_moves_in_the_part_that_is_not_streamed(tmp_path, page):

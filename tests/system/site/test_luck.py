@@ -69,7 +69,7 @@ def test_a_luck_free_game_is_lost_where_its_csv_says(page, tmp_path):
     show(page, record, tmp_path / "replay.html")
 
     expect(page.locator("#heading .badge")).to_have_text("Lost")
-    expect(page.locator("#result")).to_have_text("The player lost on a mine")
+    expect(page.locator("#result")).to_have_text("safest lost on a mine")
     counted = f"{row['blunders']} blunders in {row['graded']} graded moves until then"
     expect(page.locator("#accuracy")).to_contain_text(f"Lost at move {fatal}: bad luck · {counted}")
     saved = page.locator("#moves li", has_text="and hit a mine. The mines were dealt again")

@@ -33,9 +33,9 @@ def comparison_text(evaluation: Evaluation, comparison: Comparison) -> str:
     )
     parts = [
         [ranking.verdict],
-        _opening(ranking),
+        [f"{_heading(ranking)}:"],
         [*as_text(columns(ranking)), *_table_notes(ranking)],
-        _neighbours(ranking) if len(ranking.rows) > 2 else [],
+        _neighbours(ranking),
         failures,
         comparison["warnings"],
     ]
@@ -67,24 +67,6 @@ def _heading(ranking: Ranking) -> str:
     return f"{ranking.measure.label}{plural} on the same {count(ranking.games, 'deal')}"
 
 
-def _opening(ranking: Ranking) -> Iterator[str]:
-    """For two runs, the whole verdict, in the order in which they were named."""
-    if len(ranking.rows) > 2:
-        yield f"{_heading(ranking)}:"
-        return
-    (pair,) = ranking.pairs
-    rows = ranking.row_of[pair["first"]], ranking.row_of[pair["second"]]
-    scores = (
-        f"{row.name} ({printable(row.standing['agent'])}) "
-        + ("none" if (score := row.standing["score"]) is None else ranking.score(score))
-        for row in rows
-    )
-    yield f"{_heading(ranking)}: {', '.join(scores)}."
-    if lead := ranking.lead(*rows):
-        yield f"Difference: {_difference(ranking, lead)}."
-        yield _verdict(ranking, ranking.leads[0])
-
-
 def _neighbours(ranking: Ranking) -> Iterator[str]:
     for lead in ranking.leads:
         if lead.second.place == lead.first.place + 1:
@@ -94,7 +76,7 @@ def _neighbours(ranking: Ranking) -> Iterator[str]:
 
 def _table_notes(ranking: Ranking) -> Iterator[str]:
     allowing = f", allowing for {pairs:,} pairs" if (pairs := len(ranking.pairs)) > 1 else ""
-    yield f"Beats: the runs that it is shown to be ahead of{allowing}."
+    yield f"Beats: the # of each run that it is shown to be ahead of{allowing}."
     if any(row.standing["marked"] for row in ranking.rows):
         yield f"{MARK} Ranked last, since it abandoned over {MOST_ABANDONED:.0%} of its games."
     if ranking.measure.better == "lower":

@@ -66,7 +66,6 @@ class Ranking:
             Place(place, printable(name), standing)
             for place, (name, standing) in enumerate(zip(names, standings, strict=True), 1)
         ]
-        self.row_of = {row.standing["run"]: row for row in self.rows}
         self._leads = {(pair["first"], pair["second"]): pair for pair in self.pairs}
         self.leads = [lead for pair in combinations(self.rows, 2) if (lead := self.lead(*pair))]
         """In each, the run that ranks higher is first."""

@@ -12,8 +12,8 @@ export const hashOf = ({ isAction, move, tableVersion }) =>
 export const linkTo = (note) => location.href.split(/[?#]/)[0] + hashOf(note);
 
 /** @returns {Place | null} */
-export function placeInAddress() {
-  const [, isVersion, number] = /^#(v?)(\d{1,9})$/.exec(location.hash) ?? [];
+export function placeInAddress(address = location.href) {
+  const [, isVersion, number] = /^#(v?)(\d{1,9})$/.exec(new URL(address).hash) ?? [];
   if (!number) return null;
   return isVersion ? { tableVersion: Number(number) } : { move: Number(number) };
 }

@@ -191,7 +191,10 @@ function giveUp(error) {
   announce(GONE);
 }
 
-addEventListener("hashchange", () => placeInAddress() && seekPlace(placeInAddress()));
+// By the time of this event, the page may have written another address over the link's.
+addEventListener("hashchange", ({ newURL }) => {
+  if (placeInAddress(newURL)) seekPlace(placeInAddress(newURL));
+});
 
 if (placeInAddress()) seekPlace(placeInAddress());
 else playhead.seek(reel.last);
