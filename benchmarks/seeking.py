@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks._load import cpu_seconds
 from tests.playing import flag_many
-from tests.servers import Server
+from tests.servers import Server, eventually
 
 LENGTHS = (2_000, 20_000)
 CONFIG = {"width": 256, "height": 256, "mines": 30_000, "flag_win": False}
@@ -21,6 +21,8 @@ def long_game(server, moves):
     for actions in flag_many(moves, CONFIG["width"], "🚩" * 500):
         ada.post(f"{path}/batch", json={"actions": actions}).raise_for_status()
     ada.post(f"{path}/end").raise_for_status()
+    # The review for the player's page is made once, and is no part of any request.
+    eventually(lambda: "to be reviewed" not in ada.get(f"/users/{ada.slug}").text, seconds=300)
     return path
 
 
