@@ -1,7 +1,8 @@
-"""What a player's page costs with ten times the games, by the least CPU time of a request.
+"""What a player's page costs with ten times the games, by the mean CPU time of a request.
 
 Each size has a database of its own, in which two players have that many games each: half rated,
 and all reviewed. The games are copies of twenty real ones. On PostgreSQL its CPU counts too.
+The sizes take turns, so that the machine's changes of speed fall on all alike.
 """
 
 import argparse
@@ -12,6 +13,7 @@ from contextlib import ExitStack
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 import psutil
@@ -106,10 +108,11 @@ def compare(name, databases, folder, rounds):
             wait_until_idle(psutil.Process(server.process.pid))
         backends = [asyncio.run(backends_of(server.db)) for server in servers]
         for what, path in PAGES.items():
+            # The first round compiles the templates.
             rows = [[*map(partial(cost, path=path), servers, backends)] for _ in range(rounds)]
-            least = dict(zip(SIZES, map(min, zip(*rows, strict=True)), strict=True))
+            mean = dict(zip(SIZES, map(fmean, zip(*rows[1:], strict=True)), strict=True))
             for few in (size for size in SIZES if 10 * size in SIZES):
-                report(name, what, least[few], least[10 * few], f"from {few:,} games")
+                report(name, what, mean[few], mean[10 * few], f"from {few:,} games")
 
 
 def main():
