@@ -42,6 +42,8 @@ async def player(caller: Caller, slug: str) -> Response:
     user = await node.accounts.find(slug)
     beside, board, name = (query.get(key, "").strip() for key in ("beside", "board", "name"))
     users = [user, await node.accounts.find(beside)] if beside not in ("", slug) else [user]
+    # First, so that a review which lands meanwhile is not missing from the totals unannounced.
+    waiting = [await node.careers.waiting(each) for each in users]
     rated, unrated = [
         await node.careers.compare(users, is_rated, board) for is_rated in (True, False)
     ]
@@ -67,7 +69,7 @@ async def player(caller: Caller, slug: str) -> Response:
         disabled=user.disabled,
         standings=await node.ratings.of_user(user),
         running=await node.careers.running(user),
-        waiting=[await node.careers.waiting(each) for each in users],
+        waiting=waiting,
         most_waiting=MOST_WAITING,
         rated=Side.of(rated),
         unrated=Side.of(unrated),
