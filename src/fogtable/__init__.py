@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from fogtable.evals.text_env import TextEnv
     from fogtable.games.minesweeper.analysis import analyze
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Chance",
     "Client",

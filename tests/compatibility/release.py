@@ -11,11 +11,13 @@ import apsw
 
 import fogtable
 from fogtable.service import lifecycle
+from fogtable.store.database import SECOND
 from fogtable.store.matches import CHECKPOINT_VERSIONS
 from fogtable.store.transfer import back_up
 from tests.nodes import create, start_node
 from tests.playing import cells, flag_many, plain_move
-from tests.servers import Player, Server
+from tests.servers import Player, Server, eventually, patched
+from tests.system.mcp.test_oauth import Chat
 
 NAME, TOKEN = "Fixture agent", "not-a-secret"
 A_CENTURY = 3e9
@@ -56,10 +58,22 @@ def play_spy_alley(player, path, moves=10_000):
     return path
 
 
+def sign_in_to_chat(server, user):
+    """Gives the form by which a chat renews its connection."""
+    chat = Chat(server)
+    code = eventually(lambda: chat.consent(token=user["token"]).next_request).url.params["code"]
+    token = chat.redeem(code)["refresh_token"]
+    return {"grant_type": "refresh_token", "refresh_token": token, **chat.identity}
+
+
 def write_fixtures(folder, scratch):
     database = scratch / "fogtable.db"
     user, running = asyncio.run(begin_games_that_never_time_out(str(database)))
-    with Server(scratch, db=database) as server, Player(server.url, user) as player:
+    lasting = patched("fogtable.service.grants", REFRESH_LIFE=int(A_CENTURY * SECOND))
+    with (
+        Server(scratch, db=database, command=lasting) as server,
+        Player(server.url, user) as player,
+    ):
         player.post(f"{running[0]}/open", json={"x": 3, "y": 3}).raise_for_status()
         play_spy_alley(player, running[1], moves=3)
         spies = player.create("spy_alley", bots=["bluffer"] * 3, rated=True)
@@ -68,6 +82,7 @@ def write_fixtures(folder, scratch):
             "spy-alley": play_spy_alley(player, spies),
         }
         long = play_past_a_checkpoint(player)
+        eventually(lambda: "to be reviewed" not in player.get(f"/users/{player.slug}").text)
         routes = [
             *("/users/me", f"/users/{player.slug}/games"),
             *("/leaderboards/beginner", "/leaderboards/spy-alley"),
@@ -77,6 +92,7 @@ def write_fixtures(folder, scratch):
         ]
         answers = {route: player.get(route).raise_for_status().json() for route in routes}
         kept = {"user": user, "running": running, "answers": answers}
+        kept["chat"] = sign_in_to_chat(server, user)
         (folder / "answers.json").write_text(json.dumps(kept) + "\n")
         for name, path in finished.items():
             (folder / f"{name}.record.json").write_text(player.get(f"{path}/record").text + "\n")

@@ -98,6 +98,8 @@ def test_a_database_opens_whole_and_its_games_go_on(release, location, tmp_path)
         over = ada.get("/games", params={"player": ada.slug, "status": "finished", "bots": False})
         assert over.json()["games"] == [game for game in games if game["outcome"]] != []
         assert_on_the_players_page(ada, over.json()["games"])
+        if "chat" in kept:
+            assert "access_token" in server.http.post("/token", data=kept["chat"]).json()
         for path in kept["running"]:
             game = ada.game(path)
             action = (

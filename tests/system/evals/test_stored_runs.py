@@ -99,7 +99,9 @@ def test_a_newer_or_damaged_run_is_refused_untouched(old, file, text, damage, co
             "run-v2",
             "eval --agent random --batch --config width=8 --config height=6 --config mines=7",
         ),
+        ("run-v3", "eval --agent random --luck-free --config width=8 --config mines=9"),
         ("tournament-v1", "tournament --game spy_alley --agent bluffer --agent collector"),
+        ("tournament-v2", "tournament --game spy_alley --agent detective --agent collector"),
     ],
 )
 def test_a_later_format_opens_with_its_figures_and_resumes(out, fixture, command):
