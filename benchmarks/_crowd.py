@@ -60,7 +60,7 @@ def _games(count):
     yield from [("lost", BOT)] * (count * 3 // 10)
 
 
-def _statements(store, count):
+def crowd(store, count):
     for user in [BOT, *map(player, range(count // 10))]:
         yield store.accounts.add(user)
     for number in range(count // 10):
@@ -78,9 +78,9 @@ def _statements(store, count):
     yield Statement(over, ())
 
 
-async def fill(path, games):
+async def fill(path, statements, games):
     store = await open_store(str(path))
-    statements = _statements(store, games)
-    while batch := list(islice(statements, 50_000)):
+    remaining = statements(store, games)
+    while batch := list(islice(remaining, 50_000)):
         await store.write(*batch)
     await store.close()

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks._crowd import BOT, OCCASIONAL, REGULAR, fill, player
+from benchmarks._crowd import BOT, OCCASIONAL, REGULAR, crowd, fill, player
 from benchmarks._load import fetch, per_cpu_second, play, tokens_for
 from fogtable.service.accounts import Directory
 from fogtable.service.lists import PAGE_SIZE, STATUSES, Lists, read_filter
@@ -162,17 +162,23 @@ async def settle(url):
     await connection.close()
 
 
+def filled_databases(folder, postgres, statements, sizes):
+    """For each size, a SQLite file with `statements(store, size)`, and its copy's address."""
+    files, urls = [Path(folder, f"{size}.db") for size in sizes], []
+    for file, size in zip(files, sizes, strict=True):
+        asyncio.run(fill(file, statements, size))
+        urls.append(postgres.new_database())
+        asyncio.run(copy_to_postgres(file, urls[-1]))
+        asyncio.run(settle(urls[-1]))
+    return files, urls
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=15)
     rounds = parser.parse_args().rounds
     with TemporaryDirectory(dir=".") as folder, Postgres() as postgres:
-        files, urls = [Path(folder, f"{size}.db") for size in SIZES], []
-        for file, size in zip(files, SIZES, strict=True):
-            asyncio.run(fill(file, size))
-            urls.append(postgres.new_database())
-            asyncio.run(copy_to_postgres(file, urls[-1]))
-            asyncio.run(settle(urls[-1]))
+        files, urls = filled_databases(folder, postgres, crowd, SIZES)
         print(f"With {SIZES[0]:,} and {SIZES[1]:,} games, {rounds} rounds")
         asyncio.run(compare_queries("SQLite", list(map(str, files)), rounds))
         asyncio.run(compare_queries("PostgreSQL", urls, rounds))

@@ -11,22 +11,19 @@ import ctypes
 import time
 from contextlib import ExitStack
 from functools import partial
-from itertools import islice
-from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
 import psutil
 
 from benchmarks._crowd import player
-from benchmarks.growth import report, settle, wait_until_idle
+from benchmarks.growth import filled_databases, report, wait_until_idle
 from fogtable import new_match
 from fogtable.service.lifecycle import take_seat
 from fogtable.service.reviews import lessons_of
-from fogtable.store import is_postgres, open_store
+from fogtable.store import is_postgres
 from fogtable.store.database import new_id
 from fogtable.store.postgres_connect import connect
-from fogtable.store.transfer import copy_to_postgres
 from tests.postgres import Postgres
 from tests.servers import Server
 from tests.stored import played
@@ -65,14 +62,6 @@ def statements(store, games):
                 before, last._replace(table=after).saved(), [last.entry]
             )
             yield from store.careers.add_review(after, lessons)
-
-
-async def fill(path, games):
-    store = await open_store(str(path))
-    remaining = statements(store, games)
-    while batch := list(islice(remaining, 50_000)):
-        await store.write(*batch)
-    await store.close()
 
 
 def cpu_clock(pid):
@@ -120,12 +109,7 @@ def main():
     parser.add_argument("--rounds", type=int, default=200)
     rounds = parser.parse_args().rounds
     with TemporaryDirectory(dir=".") as folder, Postgres() as postgres:
-        files, urls = [Path(folder, f"{size}.db") for size in SIZES], []
-        for file, size in zip(files, SIZES, strict=True):
-            asyncio.run(fill(file, size))
-            urls.append(postgres.new_database())
-            asyncio.run(copy_to_postgres(file, urls[-1]))
-            asyncio.run(settle(urls[-1]))
+        files, urls = filled_databases(folder, postgres, statements, SIZES)
         compare("SQLite", files, folder, rounds)
         compare("PostgreSQL", urls, folder, rounds)
 

@@ -134,10 +134,7 @@ class Ratings:
         self._standings = store.standings
 
     async def leaderboard(self, name: str, cursor: str | None, limit: int) -> Json:
-        if name not in (names := leaderboards()):
-            raise Rejected(
-                "not_found", f"There is no leaderboard {quote(name)}. Try {', '.join(names)}."
-            )
+        _check_exists(name)
         if cursor and not re.fullmatch("[0-9]{1,9}", cursor):
             raise malformed("cursor must be the next_cursor of an earlier page.")
         skip = int(cursor or 0)
@@ -167,9 +164,17 @@ class Ratings:
 
     async def ahead_of(self, user: User, name: str) -> int:
         """How many entries of a leaderboard come before the user's, or 0 if they have none."""
+        _check_exists(name)
         standing = await self._standings.get(name, user.slug)
         is_listed = standing.games and not user.disabled
         return await self._standings.ahead_of(standing) if is_listed else 0
+
+
+def _check_exists(leaderboard: str) -> None:
+    if leaderboard not in (names := leaderboards()):
+        raise Rejected(
+            "not_found", f"There is no leaderboard {quote(leaderboard)}. Try {', '.join(names)}."
+        )
 
 
 def _entry(standing: Standing, user: User) -> Entry:

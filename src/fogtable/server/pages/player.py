@@ -5,9 +5,6 @@ from typing import NamedTuple
 
 from starlette.responses import RedirectResponse, Response
 
-from fogtable.core.errors import Rejected
-from fogtable.core.registry import leaderboards
-from fogtable.core.validation import quote
 from fogtable.server.http import Caller
 from fogtable.server.pages.lists import RANKS_PER_PAGE, ListedGame, list_games
 from fogtable.server.pages.render import page
@@ -87,8 +84,6 @@ async def _add_causes(caller: Caller, user: User, rows: Sequence[ListedGame]) ->
 
 async def place(caller: Caller, name: str, slug: str) -> Response:
     """Leads to a player's row. Finding it takes a count of all who are ahead, so no page does."""
-    if name not in leaderboards():
-        raise Rejected("not_found", f"There is no leaderboard {quote(name)}.")
     ahead = await caller.node.ratings.ahead_of(await caller.node.accounts.find(slug), name)
     skipped = ahead - ahead % RANKS_PER_PAGE
     return RedirectResponse(f"/leaderboards/{name}{f'?cursor={skipped}' * bool(skipped)}#{slug}")
